@@ -1,16 +1,12 @@
 //! The API from either replica, and what Temporal gets to see.
 
 use smith_model_mock::Ask;
-use smith_proto::{ListRequest, Run, RunRef, RunState, ScanRequest};
+use smith_proto::{ListRequest, RunRef, RunState};
 use tonic::Code;
 
 use super::backends::Postgres;
-use super::{Client, Cluster, request, watch};
+use super::{Cluster, request, submit, watch};
 use crate::sandbox::{Sandbox, assert_contains};
-
-async fn submit(client: &Client, request: ScanRequest) -> Run {
-    client.clone().submit(request).await.unwrap().into_inner().runs.remove(0)
-}
 
 #[tokio::test]
 async fn a_key_submitted_to_both_replicas_gives_one_run_that_either_can_cancel() {
@@ -40,14 +36,14 @@ async fn a_key_submitted_to_both_replicas_gives_one_run_that_either_can_cancel()
 }
 
 #[tokio::test]
-async fn temporal_learns_the_run_and_its_steps_but_nothing_of_the_repository() {
+async fn temporal_learns_the_run_but_nothing_of_the_repository() {
     let cluster = Cluster::start();
     let [client, _] = cluster.clients();
     let run_id = submit(&client, request("reviewed", "")).await.run_id;
     watch(vec![client], run_id.clone()).await;
 
     let history = cluster.temporal.run(&format!("workflow show --detailed -w {run_id}"));
-    assert_contains(&history, "SubstantiateFindings");
+    assert_contains(&history, &run_id);
     for private in ["shop", "orders.py", "old.env"] {
         assert!(!history.contains(private), "{private} in:\n{history}");
     }

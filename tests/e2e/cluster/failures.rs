@@ -9,7 +9,7 @@ use smith_proto::event::Kind;
 use smith_proto::{Event, ListRequest};
 use tokio::runtime::Runtime;
 
-use super::{Cluster, wait_until, watch};
+use super::{Cluster, until_started, wait_until, watch};
 
 const REVIEW_STARTED: [&str; 2] = ["step started", "AgenticMaster"];
 
@@ -39,6 +39,8 @@ fn survives(ask: Ask, disturb: impl FnOnce(&Cluster) -> HeldCall) {
     let [mut one, other] = runtime.block_on(async { cluster.clients() });
     let run =
         runtime.block_on(one.list(ListRequest::default())).unwrap().into_inner().runs.remove(0);
+    let held_step = if ask == Ask::Refutation { "SubstantiateFindings" } else { "AgenticMaster" };
+    runtime.block_on(until_started(&one, &run.run_id, held_step));
     let watchers = [vec![one.clone(), other.clone()], vec![other, one]]
         .map(|clients| runtime.spawn(watch(clients, run.run_id.clone())));
     let held_call = disturb(&cluster);
@@ -99,7 +101,7 @@ fn a_scan_survives_an_orchestrator_that_freezes_and_comes_back() {
 }
 
 #[test]
-fn a_stopped_orchestrator_hands_its_step_on() {
+fn a_stopped_orchestrator_hands_its_scan_on() {
     survives(Ask::FirstPass, |cluster| {
         cluster.orchestrators.that_logged(REVIEW_STARTED).signal("TERM");
         HeldCall::IsLost
@@ -139,7 +141,8 @@ fn a_scan_survives_a_killed_reporter() {
         reporters.0.iter().for_each(|reporter| reporter.signal("STOP"));
         model.release();
         wait_until("the reports are due", || {
-            orchestrators.0.iter().find(|it| it.has_logged(["step started", "DeliverFindings"]))
+            let is_delivering = ["step started", "DeliverFindings"];
+            orchestrators.0.iter().find(|replica| replica.has_logged(is_delivering))
         });
         reporters.0[0].signal("KILL");
         reporters.0[1].signal("CONT");

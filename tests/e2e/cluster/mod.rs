@@ -5,6 +5,7 @@ mod api;
 mod backends;
 mod failures;
 mod model;
+mod queueing;
 mod replica;
 mod sweeps;
 
@@ -13,8 +14,9 @@ use std::time::{Duration, Instant};
 
 use smith_kit::{Channel, is_transient};
 use smith_model_mock::BUG_MARK;
+use smith_proto::event::Kind;
 use smith_proto::orchestrator_client::OrchestratorClient;
-use smith_proto::{Event, ScanRequest, WatchRequest};
+use smith_proto::{Event, Run, ScanRequest, WatchRequest};
 use tonic::Status;
 
 use self::backends::{Namespace, Postgres};
@@ -53,8 +55,13 @@ struct Cluster {
 
 impl Cluster {
     fn start() -> Self {
+        Self::configured("")
+    }
+
+    /// `settings` are further lines of the configuration.
+    fn configured(settings: &str) -> Self {
         let (model, postgres, temporal) = (Model::start(), Postgres::create(), Namespace::create());
-        let sandbox = shop(&model);
+        let sandbox = shop(&model, settings);
         let database = format!("--database {}", postgres.url());
         sandbox.run(&format!("migrate {database}")).exits_with(0);
 
@@ -96,7 +103,7 @@ type Client = OrchestratorClient<Channel>;
 
 /// A repository with one bug for the model and one secret in its history. The agent makes one call
 /// at a time, so that no other is under way while one is held.
-fn shop(model: &Model) -> Sandbox {
+fn shop(model: &Model, settings: &str) -> Sandbox {
     let sandbox = Sandbox::new().with_variable("MODEL_KEY", "not-a-real-key");
     sandbox.commit("old.env", format!("A={}\n", token(0)));
     sandbox.write("old.env", "");
@@ -112,7 +119,8 @@ limits: {{max_concurrent_sub_agents: 1}}
 repos: {{shop: {{path: '{}'}}}}
 projects:
   reviewed: {{repos: [shop], agent: scan, require_init: false}}
-  plain: {{repos: [shop], require_init: false}}",
+  plain: {{repos: [shop], require_init: false}}
+{settings}",
         model.server.url(),
         sandbox.path("repo").display(),
     ));
@@ -122,6 +130,22 @@ projects:
 fn request(project: &str, idempotency_key: &str) -> ScanRequest {
     let (project, idempotency_key) = (project.to_owned(), idempotency_key.to_owned());
     ScanRequest { project, idempotency_key, offline: true, ..ScanRequest::default() }
+}
+
+async fn submit(client: &Client, request: ScanRequest) -> Run {
+    client.clone().submit(request).await.unwrap().into_inner().runs.remove(0)
+}
+
+/// Waits until the store says that `step` has begun, and so holds every step before it.
+async fn until_started(client: &Client, run_id: &str, step: &str) {
+    let request = WatchRequest { run_id: run_id.to_owned(), after: 0 };
+    let mut events = client.clone().watch(request).await.unwrap().into_inner();
+    loop {
+        let event = events.message().await.unwrap().expect("the run ended first");
+        if matches!(event.kind, Some(Kind::StepStarted(started)) if started.name == step) {
+            return;
+        }
+    }
 }
 
 /// All events of a run, from the first of `clients` and, after each lost connection, from the next.

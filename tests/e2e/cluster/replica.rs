@@ -47,6 +47,16 @@ impl Replica {
         self.log().lines().any(|line| words.iter().all(|word| line.contains(word)))
     }
 
+    /// Asks it to stop, and waits until it has.
+    pub(super) fn stop(&self) {
+        self.signal("TERM");
+        let stat = format!("/proc/{}/stat", self.process.id());
+        // It stays a zombie until it is dropped.
+        wait_until("a replica ends", || {
+            fs::read_to_string(&stat).unwrap().contains(") Z ").then_some(())
+        });
+    }
+
     /// Sends a signal, by its name.
     pub(super) fn signal(&self, name: &str) {
         let mut kill = Command::new("kill");

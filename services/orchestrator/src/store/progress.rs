@@ -36,14 +36,39 @@ impl Batches {
     }
 }
 
+/// Keeps a run's writes batched until it is dropped.
+struct Batching<'a> {
+    batches: &'a Batches,
+    id: &'a RunId,
+}
+
+impl<'a> Batching<'a> {
+    /// Fails if the run's writes are batched already: two drivers would take each other's.
+    fn begin(batches: &'a Batches, id: &'a RunId) -> Result<Self, StoreError> {
+        let mut unwritten = batches.lock();
+        if unwritten.contains_key(id) {
+            return Err(StoreError::Abandoned("this run is being driven already".to_owned()));
+        }
+        unwritten.insert(id.clone(), Vec::new());
+        Ok(Self { batches, id })
+    }
+}
+
+impl Drop for Batching<'_> {
+    fn drop(&mut self) {
+        self.batches.lock().remove(self.id);
+    }
+}
+
 impl Store {
     /// Runs `work` with the progress of `id` written in batches, the last when `work` has ended.
+    /// Dropping it loses what a crash would.
     pub(crate) async fn batched<T>(
         &self,
         id: &RunId,
         work: impl Future<Output = T>,
     ) -> Result<T, StoreError> {
-        self.batches.lock().insert(id.clone(), Vec::new());
+        let _batching = Batching::begin(&self.batches, id)?;
         let ended = CancellationToken::new();
         let working = async {
             let _ends = ended.drop_guard_ref();
@@ -62,9 +87,8 @@ impl Store {
                 }
             }
         };
-        let outcome = tokio::try_join!(working, writing);
-        self.batches.lock().remove(id);
-        outcome.map(|(output, ())| output)
+        let (output, ()) = tokio::try_join!(working, writing)?;
+        Ok(output)
     }
 
     /// Returns false if `progress` comes too late: its step is settled, or its run has finished.

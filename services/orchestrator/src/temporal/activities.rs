@@ -4,8 +4,8 @@
 use std::convert::Infallible;
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
 use smith_kit::{describe, is_transient};
+use smith_proto::RunState;
 use temporalio_client::{ActivityIdentifier, RpcOptions};
 use temporalio_macros::activities;
 use temporalio_sdk::ApplicationFailure;
@@ -13,23 +13,10 @@ use temporalio_sdk::activities::{ActivityContext, ActivityError};
 use tonic::Status;
 use tracing::Instrument;
 
-use super::policy::{HEARTBEAT, LAST_ATTEMPT};
-use crate::attempt::{Outcome, Turn, attempt};
+use super::advance::{Progress, advance};
+use super::policy::HEARTBEAT;
 use crate::scan::Scan;
-use crate::{OrchestratorService, Step, steps};
-
-/// A run, with the one fact about it that only its workflow knows.
-#[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct RunRef {
-    pub(crate) id: String,
-    pub(crate) is_cancelled: bool,
-}
-
-#[derive(Serialize, Deserialize)]
-pub(crate) struct StepRef {
-    pub(crate) run: RunRef,
-    pub(crate) step: Step,
-}
+use crate::{OrchestratorService, RunId};
 
 #[derive(Clone)]
 pub(crate) struct Activities {
@@ -38,34 +25,32 @@ pub(crate) struct Activities {
 
 #[activities]
 impl Activities {
-    /// Makes one attempt at a step, if it is still due.
-    #[activity(name = "step")]
-    pub(crate) async fn step(
+    /// Takes a scan on from where its journal ends.
+    #[activity(name = "advance")]
+    pub(crate) async fn advance(
         self: Arc<Self>,
         ctx: ActivityContext,
-        input: StepRef,
-    ) -> Result<(), ActivityError> {
-        let (StepRef { run, step }, number) = (input, ctx.info().attempt);
+        run: String,
+    ) -> Result<Progress, ActivityError> {
         let work = async {
-            let scan = self.load(run).await?;
-            let turn = Turn { is_repeat: number > 1, is_last: number >= LAST_ATTEMPT };
-            let attempt = attempt(&scan, step, turn).instrument(scan.span(step));
-            Ok(scan.is_due(step) && matches!(attempt.await?, Outcome::Again))
+            let Some(scan) = self.unfinished(run.into()).await? else { return Ok(Progress::Ended) };
+            advance(scan, ctx.info().attempt).await
         };
-        if with_heartbeats(&ctx, work).await? {
-            return Err(ApplicationFailure::new("the step failed; the journal says why").into());
-        }
-        Ok(())
+        with_heartbeats(&ctx, work).await
     }
 
-    /// Gives the workspace back and records how the run ended.
-    #[activity(name = "finish")]
-    pub(crate) async fn finish(
+    /// Runs the closing steps of a scan that was cancelled.
+    #[activity(name = "wind_up")]
+    pub(crate) async fn wind_up(
         self: Arc<Self>,
         ctx: ActivityContext,
-        run: RunRef,
-    ) -> Result<(), ActivityError> {
-        with_heartbeats(&ctx, async { steps::finish(&self.load(run).await?).await }).await
+        run: String,
+    ) -> Result<Progress, ActivityError> {
+        let work = async {
+            let Some(scan) = self.unfinished(run.into()).await? else { return Ok(Progress::Ended) };
+            advance(Scan { is_cancelled: true, ..scan }, ctx.info().attempt).await
+        };
+        with_heartbeats(&ctx, work).await
     }
 
     /// Takes a sweep to its end, and sees to the next of its schedule.
@@ -98,8 +83,14 @@ impl Activities {
 }
 
 impl Activities {
-    async fn load(&self, RunRef { id, is_cancelled }: RunRef) -> Result<Scan, Status> {
-        Ok(Scan { is_cancelled, ..Scan::load(self.service.context.clone(), id.into()).await? })
+    /// `None` if the run has ended: an earlier attempt may have died before it could say so.
+    async fn unfinished(&self, id: RunId) -> Result<Option<Scan>, Status> {
+        let context = &self.service.context;
+        let (_, run) = context.store.run(&id).await?;
+        if run.state() != RunState::Running {
+            return Ok(None);
+        }
+        Scan::load(context.clone(), id).await.map(Some)
     }
 }
 
@@ -119,6 +110,7 @@ async fn with_heartbeats<T>(
 /// A replica that was frozen wakes up with tasks that have since been given to another. The first
 /// heartbeat would tell it so, but only after both had paid for the same model calls.
 async fn check_still_ours(ctx: &ActivityContext) -> Result<(), ActivityError> {
+    // A task that has only just begun cannot have timed out, which saves nearly every scan a call.
     let age = ctx.info().started_time.and_then(|time| time.elapsed().ok());
     if age.is_some_and(|age| age < HEARTBEAT) {
         return Ok(());
@@ -136,6 +128,7 @@ async fn beat(ctx: &ActivityContext) -> Result<Infallible, ActivityError> {
     }
 }
 
+/// Gives Temporal the kind of an error, and keeps its text, which may name a repository.
 fn failure(status: Status) -> ActivityError {
     tracing::warn!(error = describe(&status), "an activity failed");
     let kind = status.code().description();

@@ -1,9 +1,11 @@
 //! Temporal as the driver of scans, for an orchestrator with several replicas.
 //!
-//! A scan is a workflow named for its run, and each step an activity. Queueing, retries and failover
-//! are Temporal's; all that a scan knows stays in the store.
+//! A scan is a workflow named for its run, whose activity [advances](advance) through the steps.
+//! Queueing, retries and failover are Temporal's. All that a scan knows stays in the store, so any
+//! replica can go on from its journal.
 
 mod activities;
+mod advance;
 mod policy;
 mod scan_workflow;
 mod sweep_workflow;
@@ -14,11 +16,12 @@ use std::time::{Duration, UNIX_EPOCH};
 
 use smith_finding::error_chain;
 use smith_kit::{OrStatus, describe};
-use smith_proto::{Malformed, RunState};
+use smith_proto::RunState;
 use temporalio_client::errors::{WorkflowInteractionError, WorkflowStartError};
 use temporalio_client::{
     Client, ClientOptions, Connection, ConnectionOptions, TlsOptions, UntypedWorkflow,
-    WorkflowCancelOptions, WorkflowIdReusePolicy, WorkflowStartOptions,
+    WorkflowCancelOptions, WorkflowDescribeOptions, WorkflowExecutionInfo, WorkflowIdReusePolicy,
+    WorkflowStartOptions, WorkflowTerminateOptions,
 };
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
@@ -26,22 +29,25 @@ use tonic::{Code, Status};
 use url::Url;
 
 use self::activities::Activities;
+use self::policy::{ENDING_QUEUE, SCAN_QUEUE, SWEEP_QUEUE};
 use self::scan_workflow::{ScanOrder, ScanWorkflow};
 use self::sweep_workflow::{SweepOrder, SweepWorkflow};
-use self::worker::Share;
+use self::worker::QueueWorker;
 use crate::fleet::SweepId;
-use crate::scan::plan_of;
 use crate::slots::Urgency;
 use crate::{Context, OrchestratorService, RunId};
 
-const SCAN_QUEUE: &str = "agent-smith-scans";
-/// A sweep waits for its scans, so it must not hold a slot that they need.
-const SWEEP_QUEUE: &str = "agent-smith-sweeps";
+/// Where releases up to 0.3.0 ran scans, with an activity for each step.
+const FORMER_SCAN_QUEUE: &str = "agent-smith-scans";
+
+/// Of one replica.
 const SWEEPS_AT_ONCE: u32 = 64;
+const ENDINGS_AT_ONCE: u32 = 16;
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 
-/// How often a replica looks for runs that another stored but died before starting.
+/// How often a replica looks for runs that another stored but died before starting, or that an
+/// earlier release began.
 const ADOPTION_INTERVAL: Duration = Duration::from_secs(5 * 60);
 
 /// Temporal could not be reached.
@@ -85,18 +91,23 @@ impl Workflows {
         Arc::new(Self { client, context, stop, tasks })
     }
 
-    /// Has `service` begin to take steps and sweeps from the queues.
+    /// Has `service` begin to take scans and sweeps from the queues.
     pub(crate) fn join(self: &Arc<Self>, service: &OrchestratorService) {
-        let steps_at_once = self.context.config.server.max_concurrent_scans;
-        for (queue, slots) in [(SCAN_QUEUE, steps_at_once), (SWEEP_QUEUE, SWEEPS_AT_ONCE)] {
+        let queues = [
+            (SCAN_QUEUE, self.context.config.server.max_concurrent_scans),
+            (SWEEP_QUEUE, SWEEPS_AT_ONCE),
+            (ENDING_QUEUE, ENDINGS_AT_ONCE),
+        ];
+        for (queue, slots) in queues {
             let activities = Activities { service: service.clone() };
-            let share = Share { client: self.client.clone(), queue, slots, activities };
-            share.spawn(self.stop.clone(), &self.tasks);
+            let worker = QueueWorker { client: self.client.clone(), queue, slots, activities };
+            worker.spawn(self.stop.clone(), &self.tasks);
         }
-        self.tasks.spawn(self.stop.clone().run_until_cancelled_owned(self.clone().keep_adopting()));
+        let adopting = self.clone().keep_adopting();
+        self.tasks.spawn(self.stop.clone().run_until_cancelled_owned(adopting));
     }
 
-    /// Takes no further steps, and ends once those under way are done or handed on.
+    /// Takes no further scans, and ends once those under way are done or handed on.
     pub(crate) async fn drain(&self) {
         self.stop.cancel();
         self.tasks.close();
@@ -109,11 +120,38 @@ impl Workflows {
         if run.state() != RunState::Running {
             return Ok(());
         }
-        let plan = plan_of(job.request.as_ref().ok_or(Malformed("request"))?)?;
-        let stages = plan.stages().map(<[_]>::to_vec).collect();
-        let order = ScanOrder { run: id.to_string(), stages, urgency: Urgency::of(&job) };
-        let options = once(SCAN_QUEUE, id.as_str());
-        started(self.client.start_workflow(ScanWorkflow::run, order, options).await)
+        let start = || {
+            let order = ScanOrder { run: id.to_string(), urgency: Urgency::of(&job) };
+            self.client.start_workflow(ScanWorkflow::run, order, once(SCAN_QUEUE, id.as_str()))
+        };
+        let outcome = start().await;
+        if matches!(outcome, Err(WorkflowStartError::AlreadyStarted { .. }))
+            && self.end_former_workflow(id).await.or_status(Code::Unavailable)?
+        {
+            return started(start().await);
+        }
+        started(outcome)
+    }
+
+    /// Ends the run's workflow if it is on the former queue, where no replica of this release works,
+    /// and returns whether it was. Nothing is lost, since a new workflow goes on from the journal.
+    async fn end_former_workflow(&self, id: &RunId) -> Result<bool, WorkflowInteractionError> {
+        let latest = self.client.get_workflow_handle::<UntypedWorkflow>(id.as_str());
+        let workflow = latest.describe(WorkflowDescribeOptions::default()).await?;
+        if workflow.task_queue() != FORMER_SCAN_QUEUE {
+            return Ok(false);
+        }
+        // Named exactly, since another replica may have started its successor by now.
+        let former = WorkflowExecutionInfo::builder()
+            .namespace(self.client.options().namespace.clone())
+            .workflow_id(id.as_str())
+            .run_id(workflow.run_id())
+            .build()
+            .bind_untyped(self.client.clone());
+        match former.terminate(WorkflowTerminateOptions::default()).await {
+            Ok(()) | Err(WorkflowInteractionError::NotFound(_)) => Ok(true),
+            Err(error) => Err(error),
+        }
     }
 
     /// Starts the workflow of a sweep, unless it has one or has ended.
@@ -157,10 +195,12 @@ impl Workflows {
     }
 }
 
-/// Starts the workflow `id`, unless it runs or has completed.
+/// The options that start the workflow `id`, unless it runs or has completed.
 fn once(queue: &str, id: &str) -> WorkflowStartOptions {
     WorkflowStartOptions::new(queue, id)
         .id_reuse_policy(WorkflowIdReusePolicy::AllowDuplicateFailedOnly)
+        // Temporal hands the first task back with its answer, which saves a trip through its queue.
+        .enable_eager_workflow_start(true)
         .build()
 }
 

@@ -1,29 +1,21 @@
-//! The workflow of one scan. It knows the order of the steps and nothing of what they find.
+//! The workflow of one scan. It knows whether the scan has ended, and nothing of what it finds.
 //!
-//! Temporal replays this code against the history of scans that an earlier release began. The
-//! steps come with the input so that the list may change, but any other change to the calls made
-//! here needs `WorkflowContext::patched`.
+//! Temporal replays this code against the history of scans that an earlier release began, so a
+//! change to the calls made here needs `WorkflowContext::patched`.
 
 use serde::{Deserialize, Serialize};
-use temporalio_client::Priority;
 use temporalio_macros::{workflow, workflow_methods};
-use temporalio_sdk::workflows::join_all;
-use temporalio_sdk::{
-    ActivityExecutionError, ActivityOptions, WorkflowCancellationToken, WorkflowContext,
-    WorkflowResult,
-};
+use temporalio_sdk::{ActivityExecutionError, WorkflowContext, WorkflowResult};
 
-use super::activities::{Activities, RunRef, StepRef};
+use super::activities::Activities;
+use super::advance::Progress;
 use super::policy;
-use crate::Step;
 use crate::slots::Urgency;
 
 /// What to run, and how urgently.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct ScanOrder {
     pub(crate) run: String,
-    /// The steps, in groups that run at the same time.
-    pub(crate) stages: Vec<Vec<Step>>,
     pub(crate) urgency: Urgency,
 }
 
@@ -38,40 +30,41 @@ impl ScanWorkflow {
         ctx: &mut WorkflowContext<Self>,
         order: ScanOrder,
     ) -> WorkflowResult<()> {
-        let Err(failure) = take_steps(ctx, &order).await else { return Ok(()) };
-        ctx.execute_activity(Activities::abandon, order.run, policy::until_done()).await?;
+        let mut outcome = advance_to_end(ctx, &order).await;
+        if outcome.is_err() && ctx.cancellation_token().is_cancelled() {
+            outcome = wind_up(ctx, &order).await;
+        }
+        let Err(failure) = outcome else { return Ok(()) };
+        ctx.execute_activity(Activities::abandon, order.run, policy::abandoning()).await?;
         Err(failure.into())
     }
 }
 
-async fn take_steps(
+/// Takes one activity, and another for each step that has to be repeated.
+async fn advance_to_end(
     ctx: &WorkflowContext<ScanWorkflow>,
     order: &ScanOrder,
 ) -> Result<(), ActivityExecutionError> {
-    let mut run = RunRef { id: order.run.clone(), is_cancelled: false };
-    for stage in &order.stages {
-        let is_due = |step: &&Step| step.is_closing() || !run.is_cancelled;
-        let attempts = stage.iter().filter(is_due).map(|&step| {
-            let input = StepRef { run: run.clone(), step };
-            ctx.execute_activity(Activities::step, input, options(step, order.urgency))
-        });
-        for outcome in join_all(attempts).await {
-            match outcome {
-                Err(ActivityExecutionError::Cancelled(_)) => run.is_cancelled = true,
-                other => other?,
-            }
+    let mut has_begun = false;
+    loop {
+        let options = policy::advancing(order.urgency, has_begun);
+        match ctx.execute_activity(Activities::advance, order.run.clone(), options).await? {
+            Progress::Ended => return Ok(()),
+            Progress::Stalled => has_begun = true,
         }
     }
-    ctx.execute_activity(Activities::finish, run, options(Step::WriteRunResult, order.urgency))
-        .await
 }
 
-fn options(step: Step, urgency: Urgency) -> ActivityOptions {
-    let mut options = policy::step();
-    options.summary = Some(step.to_string());
-    let key = policy::priority_key(urgency, step > Step::CheckoutSource);
-    options.priority = Some(Priority::builder().priority_key(key).build());
-    // A cancelled scan still gives its account.
-    options.cancellation_token = step.is_closing().then(WorkflowCancellationToken::new);
-    options
+/// A cancelled scan still gives its account.
+async fn wind_up(
+    ctx: &WorkflowContext<ScanWorkflow>,
+    order: &ScanOrder,
+) -> Result<(), ActivityExecutionError> {
+    loop {
+        let options = policy::winding_up();
+        match ctx.execute_activity(Activities::wind_up, order.run.clone(), options).await? {
+            Progress::Ended => return Ok(()),
+            Progress::Stalled => {}
+        }
+    }
 }

@@ -33,6 +33,6 @@ impl SweepWorkflow {
             // A cancellation only cuts the wait short: the activity reads of it in the store.
             ctx.timer(wait).await;
         }
-        Ok(ctx.execute_activity(Activities::sweep, order.sweep, policy::until_done()).await?)
+        Ok(ctx.execute_activity(Activities::sweep, order.sweep, policy::sweeping()).await?)
     }
 }

@@ -18,15 +18,15 @@ use super::policy::HEARTBEAT;
 use super::scan_workflow::ScanWorkflow;
 use super::sweep_workflow::SweepWorkflow;
 
-/// How long a stopping replica lets its steps run, before it hands them to another.
+/// How long a stopping replica lets its scans run, before it hands them to another.
 const GRACE: Duration = Duration::from_secs(15);
 const RESTART_DELAY: Duration = Duration::from_secs(5);
 
-/// Workflow tasks only decide what comes next, so they never wait for a step to end.
+/// Workflow tasks only decide what comes next, so they never wait for a scan to end.
 const WORKFLOW_SLOTS: usize = 100;
 
-/// This replica's share of the work on one task queue.
-pub(super) struct Share {
+/// Takes this replica's share of the work on one task queue.
+pub(super) struct QueueWorker {
     pub(super) client: Client,
     pub(super) queue: &'static str,
     /// How many activities it runs at a time.
@@ -34,7 +34,7 @@ pub(super) struct Share {
     pub(super) activities: Activities,
 }
 
-impl Share {
+impl QueueWorker {
     /// Works until `stop`, as one of `tasks`.
     pub(super) fn spawn(self, stop: CancellationToken, tasks: &TaskTracker) {
         // Workflows cannot move between threads, so the worker has one of its own.
