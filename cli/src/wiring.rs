@@ -13,7 +13,7 @@ use smith_proto::refuter_server::RefuterServer;
 use smith_proto::reporter_server::ReporterServer;
 use smith_refuter::RefuterService;
 use smith_reporter::ReporterService;
-use smith_scanner::{Host, ScannerService};
+use smith_scanner::{Host, MemoryBudget, ScannerService};
 use tonic::service::Routes;
 
 /// What the services of one process are built from.
@@ -35,6 +35,10 @@ impl Wiring {
             caller: self.caller,
             state_dir: smith_config::state_dir(),
             clone_login: self.clone_login.clone(),
+            memory: match self.caller {
+                Caller::Client => MemoryBudget::of_server(&self.config),
+                Caller::Owner => MemoryBudget::unlimited(),
+            },
         };
         let service = ScannerService::new(host);
         if self.caller == Caller::Client {

@@ -6,7 +6,8 @@ use std::time::Duration;
 use futures::channel::mpsc;
 use smith_kit::{Channel, Credentials, is_busy};
 use smith_proto::orchestrator_client::OrchestratorClient;
-use smith_proto::{ListRequest, ScanRequest, UploadRequest};
+use smith_proto::workspace_client::WorkspaceClient;
+use smith_proto::{ListRequest, OpenRequest, ScanRequest, UploadRequest};
 use tonic::transport::Endpoint;
 use tonic_health::pb::HealthCheckRequest;
 use tonic_health::pb::health_check_response::ServingStatus;
@@ -82,6 +83,43 @@ server: {max_concurrent_scans: 1, max_queued_scans: 1}",
     first.wait_with_output().unwrap();
     sandbox.outcome(second.wait_with_output().unwrap()).exits_with(0);
     assert!(!turns_work_away(&server).await);
+}
+
+#[tokio::test]
+async fn a_scanner_that_is_short_of_memory_makes_a_second_scan_wait_for_the_first() {
+    let (sandbox, silent) = stalled();
+    sandbox.configure(
+        "dependencies: {deprecations: false, tools: never}
+server: {max_memory_mb: 1}",
+    );
+    let split = Split::start(&sandbox);
+    let first = start_scan(&sandbox, &split.orchestrator, "");
+    let audit = silent.accept().unwrap();
+
+    let mut scanner = WorkspaceClient::new(channel(&split.others[0].url));
+    let another = OpenRequest { workspace: "another".into(), ..OpenRequest::default() };
+    let refusal = scanner.open(another).await.unwrap_err();
+    assert!(is_busy(&refusal) && refusal.message().contains("memory"), "{refusal}");
+    let second = start_scan(&sandbox, &split.orchestrator, "--checks patterns,flows");
+
+    drop((audit, silent));
+    first.wait_with_output().unwrap();
+    let outcome = sandbox.outcome(second.wait_with_output().unwrap()).exits_with(0);
+    assert_eq!(outcome.places(), ["high app.py:1"]);
+}
+
+#[test]
+fn source_that_would_not_fit_in_a_scanners_memory_is_a_named_gap() {
+    let sandbox = Sandbox::new();
+    sandbox.configure("server: {max_memory_mb: 1}");
+    sandbox.write("large.py", "total = 1\n".repeat(5000));
+    let server = Server::start(&sandbox, "all");
+
+    let outcome = sandbox.scan(&format!("--checks flows --server {}", server.url)).exits_with(0);
+
+    let account = outcome.json()["account"].to_string();
+    assert_contains(&account, "large.py");
+    assert_contains(&account, "past the memory budget");
 }
 
 #[test]

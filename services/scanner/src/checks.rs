@@ -14,9 +14,9 @@ use smith_proto::Side;
 use smith_source::{Excludes, Tree};
 use tonic::{Code, Status};
 
-use crate::audit_settings;
 use crate::tree_secrets::place_in_tree;
 use crate::workspace::{Files, History, Workspace};
+use crate::{audit_settings, memory};
 
 /// What a check found, and how much it looked at.
 pub(crate) type Outcome = (Vec<Finding>, Coverage);
@@ -62,11 +62,12 @@ impl Workspace {
     }
 
     pub(crate) fn follow_flows(&self, tree: &Tree) -> FlowScan {
+        let _memory = self.host.memory.reserve_for_source(tree, &self.interrupt);
         let options = FlowOptions {
             interrupt: &self.interrupt,
+            source_budget: self.host.memory.source_budget(),
             syntax_cache: &self.caches.syntax,
             result_cache: &self.caches.flows,
-            ..FlowOptions::default()
         };
         let mut scan = smith_flows::scan_flows(self.flow_rules(), tree, options);
         self.cite(tree, &mut scan.findings);
@@ -74,6 +75,7 @@ impl Workspace {
     }
 
     pub(crate) fn match_rules(&self, tree: &Tree, secrets: bool, patterns: bool) -> TreeScan {
+        let _memory = self.host.memory.reserve(memory::FILE_BY_FILE, &self.interrupt);
         let options = ScanOptions { secrets, patterns, interrupt: &self.interrupt };
         let mut scan = smith_matching::scan_tree(self.rules(), tree, options);
         if patterns {
@@ -89,6 +91,7 @@ impl Workspace {
             History::Absent => return Ok((Vec::new(), Coverage::skipped("no git history"))),
             History::Unreadable(reason) => return Ok((Vec::new(), Coverage::outstanding(reason))),
         };
+        let _memory = self.host.memory.reserve(memory::HISTORY, &self.interrupt);
         // A scan of a few commits would spend longer on the cache than it could save.
         let cache = if depth == Depth::All { &self.caches.history } else { &Cache::default() };
         let options = HistoryOptions {

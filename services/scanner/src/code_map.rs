@@ -4,6 +4,7 @@ use smith_finding::{Location, Region, truncated};
 use smith_flows::{CodeMap, EntryPoint, MappedFile};
 use smith_project::is_hidden;
 use smith_proto::{self as proto, FileText, Match, Matches};
+use smith_source::Tree;
 use tonic::Status;
 
 use crate::browse::MAX_MATCH_CHARS;
@@ -21,7 +22,13 @@ const FUNCTION_LINES: u32 = 150;
 
 impl Workspace {
     pub(crate) fn code_map(&self) -> &CodeMap {
-        self.code_map.get_or_init(|| smith_flows::map_code(self.tree()))
+        self.code_map.get_or_init(|| self.map_code_of(self.tree()))
+    }
+
+    /// Parses `tree`, once there is memory for that.
+    pub(crate) fn map_code_of(&self, tree: &Tree) -> CodeMap {
+        let _memory = self.host.memory.reserve_for_source(tree, &self.interrupt);
+        smith_flows::map_code(tree)
     }
 
     pub(crate) fn describe_code(&self) -> proto::CodeMap {

@@ -44,7 +44,7 @@ mod tests {
     use smith_proto::{OpenRequest, Source};
 
     use super::*;
-    use crate::Host;
+    use crate::{Host, MemoryBudget};
 
     #[tokio::test]
     async fn a_workspace_goes_once_it_is_idle_and_not_while_it_is_worked_in() {
@@ -54,6 +54,7 @@ mod tests {
             caller: Caller::Owner,
             state_dir: folder.path().join("state"),
             clone_login: None,
+            memory: MemoryBudget::unlimited(),
         });
         let kind = Some(Kind::LocalPath(folder.path().display().to_string()));
         let source = Some(Source { kind });

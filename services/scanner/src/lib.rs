@@ -18,6 +18,7 @@ mod exit;
 mod expiry;
 mod fixes;
 mod infrastructure;
+mod memory;
 mod notes;
 mod origin;
 mod policy;
@@ -35,6 +36,7 @@ mod working_tree;
 mod workspace;
 
 pub use audit_settings::audit_settings;
+pub use memory::MemoryBudget;
 pub use origin::MissingFolder;
 pub use rule_list::{ListedRule, known_rules, list_rules};
 pub use service::{Host, ScannerService};

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use smith_config::Config;
 use smith_git::Credentials;
-use smith_kit::{Caller, blocking};
+use smith_kit::{Caller, blocking, busy};
 use smith_proto::scanner_server::ScannerServer;
 use smith_proto::workspace_server::WorkspaceServer;
 use smith_proto::{Checkout, OpenRequest};
@@ -17,10 +17,14 @@ use tonic::service::Routes;
 use tonic::{Response, Status};
 
 use crate::checkout;
+use crate::memory::{self, MemoryBudget, Reservation};
 use crate::rules::BUILTIN;
 use crate::secrets::Await;
 use crate::upload::Received;
 use crate::workspace::Workspace;
+
+/// A workspace that has gone unused for longer may have lost its caller, so nothing waits for it.
+const IN_USE_FOR: Duration = Duration::from_secs(60);
 
 /// What every workspace of one scanner shares.
 pub struct Host {
@@ -32,6 +36,8 @@ pub struct Host {
     pub state_dir: PathBuf,
     /// The login that the user wrote into the URL to clone. It stays out of requests, which are stored.
     pub clone_login: Option<Credentials>,
+    /// Decides when there is room for a checkout or a check.
+    pub memory: MemoryBudget,
 }
 
 /// A workspace that is open, or being opened.
@@ -46,6 +52,10 @@ struct Slot {
 impl Slot {
     fn last_used(&self) -> MutexGuard<'_, Option<Instant>> {
         self.last_used.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn is_in_use(&self) -> bool {
+        self.last_used().is_some_and(|time| time.elapsed() < IN_USE_FOR)
     }
 
     /// Whether nobody has asked for it within `limit`. A call that is under way holds a clone.
@@ -109,15 +119,30 @@ impl ScannerService {
         let name = request.workspace.clone();
         let (host, interrupt) = (self.host.clone(), slot.interrupt.clone());
         let open = || async move {
+            let reservation = self.admit_checkout()?;
             #[cfg(feature = "cluster")]
             if let Some(bucket) = &self.bucket {
                 bucket.fetch_for(&host, &request).await?;
             }
-            blocking(move || checkout::open(host, &request, interrupt).map(Arc::new)).await
+            blocking(move || {
+                // Held here, since the checkout goes on if its caller leaves.
+                let _memory = reservation;
+                checkout::open(host, &request, interrupt).map(Arc::new)
+            })
+            .await
         };
         let workspace = slot.workspace.get_or_try_init(open).await?;
+        *slot.last_used() = Some(Instant::now());
         tracing::debug!(workspace = name, "workspace open");
         Ok(workspace.exit(Await::Nothing).checkout(workspace.checkout.clone()))
+    }
+
+    /// Turns a new scan away while memory is short, so that those under way can end.
+    fn admit_checkout(&self) -> Result<Reservation, Status> {
+        let has_other_scans =
+            self.slots().values().any(|slot| slot.workspace.initialized() && slot.is_in_use());
+        let reservation = self.host.memory.try_reserve(memory::FILE_BY_FILE, has_other_scans);
+        reservation.ok_or_else(|| busy("the scanner's memory is full"))
     }
 
     pub(crate) async fn close_workspace(&self, name: &str) -> Result<(), Status> {

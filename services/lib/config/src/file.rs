@@ -313,6 +313,8 @@ pub(crate) struct ServerEntry {
     pub git_hosts: Vec<String>,
     /// The largest upload; the default is 1024.
     pub max_upload_mb: Option<NonZeroU32>,
+    /// The memory that a scanner's work may take; the default is its container's or machine's.
+    pub max_memory_mb: Option<NonZeroU32>,
     /// Scans at a time; the default is 4.
     pub max_concurrent_scans: Option<NonZeroU32>,
     /// Scans that may wait for their turn before clients are told to retry; the default is 1000.

@@ -16,6 +16,8 @@ pub struct Server {
     pub git_hosts: Vec<String>,
     /// The largest upload, in MiB.
     pub max_upload_mb: u32,
+    /// The memory that a scanner's work may take, in MiB, if that is less than there is.
+    pub max_memory_mb: Option<u32>,
     /// Scans at a time; at least 1.
     pub max_concurrent_scans: u32,
     /// Scans that may wait for their turn; at least 1.
@@ -69,6 +71,7 @@ impl Server {
         Self {
             git_hosts: entry.git_hosts.iter().map(|host| host.trim().to_lowercase()).collect(),
             max_upload_mb: or(entry.max_upload_mb, 1024),
+            max_memory_mb: entry.max_memory_mb.map(u32::from),
             max_concurrent_scans: or(entry.max_concurrent_scans, 4),
             max_queued_scans: or(entry.max_queued_scans, 1000),
             retention_days: or(entry.retention_days, 90),

@@ -66,7 +66,7 @@ impl Edits {
         }
         let map = change.workspace.code_map();
         let graph = CallGraph::new(map);
-        edits.lost_guards = guards::lost(change, &smith_flows::map_code(change.base), map);
+        edits.lost_guards = guards::lost(change, &change.workspace.map_code_of(change.base), map);
         for lost in &edits.lost_guards {
             graph.add_handler(&lost.path, &lost.entry, &mut edits.exposed);
         }
