@@ -18,10 +18,14 @@ steps:
     displayName: Install Agent Smith
     workingDirectory: $(Agent.TempDirectory)
 
-  # Never for a fork: an earlier push of its own could have saved answers that pass the gate.
+  # An earlier push to a pull request could have saved answers that pass the gate. So a pull
+  # request gets the folder only where it saves a model's cost, and a fork's never does.
   - task: Cache@2
     displayName: Keep the state folder
-    condition: and(succeeded(), ne(variables['System.PullRequest.IsFork'], 'True'))
+    condition: >-
+      and(succeeded(), or(ne(variables['Build.Reason'], 'PullRequest'),
+      and(ne(variables['System.PullRequest.IsFork'], 'True'),
+      ne(variables['AGENTSMITH_MODEL'], ''), eq(variables['AGENTSMITH_SERVER'], ''))))
     inputs:
       key: agent-smith | "$(Build.BuildId)"
       restoreKeys: agent-smith

@@ -43,10 +43,13 @@ jobs:
           fetch-depth: 0 # The history scan and the baseline need it.
           persist-credentials: false
 
-      # Never for a fork: an earlier push of its own could have saved answers that pass the gate.
+      # An earlier push to a pull request could have saved answers that pass the gate. So a pull
+      # request gets the folder only where it saves a model's cost, and a fork's never does.
       - uses: actions/cache/restore@v5
         id: state
-        if: ${{ env.TRUSTED == 'true' }}
+        if: >-
+          ${{ github.event_name != 'pull_request' ||
+          (env.TRUSTED == 'true' && vars.AGENTSMITH_MODEL != '' && vars.AGENTSMITH_SERVER == '') }}
         with:
           path: ${{ runner.temp }}/agent-smith-state
           key: agent-smith-${{ github.run_id }}-${{ github.run_attempt }}
