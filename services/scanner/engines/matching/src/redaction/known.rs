@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use smith_finding::{Location, Region, RepoPath};
+use smith_finding::{Location, Region, RepoPath, Severity};
 
 use super::literals;
 use super::reach::Reach;
@@ -10,7 +10,7 @@ use crate::MASK;
 use crate::document::Document;
 use crate::found::FoundSecret;
 use crate::mask::{Masked, suspects};
-use crate::secret::words;
+use crate::secret::{randomness, words};
 
 /// A longer value is a key or a certificate. It is masked wherever it stands, for being random.
 pub(super) const MAX_VALUE_BYTES: usize = 256;
@@ -43,10 +43,11 @@ impl KnownSecrets {
         for spelling in [value.expose(), value.written()] {
             if !spelling.contains('\n') {
                 let reach = Reach::of(spelling);
-                self.insert(
-                    spelling,
-                    Known { reach, is_masked_in_names: reach >= Reach::OutsideCode },
-                );
+                // A weak or doubtful password is often the name of the project or of a class.
+                // Masking it in paths would leave findings whose files nobody can locate.
+                let is_a_name = finding.severity < Severity::High && is_numbered_name(spelling);
+                let is_masked_in_names = reach >= Reach::OutsideCode && !is_a_name;
+                self.insert(spelling, Known { reach, is_masked_in_names });
             }
         }
         let (Some(Location { path, region }), Some(excerpt)) =
@@ -108,6 +109,12 @@ impl KnownSecrets {
         literals.insert(literal.to_owned());
         literals.extend(partly_masked(literal));
     }
+}
+
+/// Whether `value` is words and then a number, as in `Shop2024` or `OrderTest17`.
+fn is_numbered_name(value: &str) -> bool {
+    let name = value.trim_end_matches(|c: char| c.is_ascii_digit());
+    !name.is_empty() && words::is_identifier(name) && !randomness::is_random(name)
 }
 
 /// What is left of `value` once a file's own masking has hidden a random part of it.

@@ -52,6 +52,25 @@ fn a_plain_word_is_masked_only_as_a_literal_or_a_value() {
 }
 
 #[test]
+fn a_value_renames_files_unless_it_is_a_numbered_name_that_ranks_below_high() {
+    for (holder, value, expected) in [
+        ("settings.py", "storefront2", "storefront2/views.py"),
+        ("settings.py", "Shop2024", "Shop2024/views.py"),
+        ("tests/db.py", "OrderTest00017", "OrderTest00017/views.py"),
+        ("settings.py", "OrderTest00017", "[masked]/views.py"),
+        ("tests/db.py", "Kq7vRiver9", "[masked]/views.py"),
+        ("tests/db.py", "xKqZvbTw42", "[masked]/views.py"),
+    ] {
+        let found = RULES.matcher().secrets_in(&path(holder), &format!("password = '{value}'"));
+        let mut known = KnownSecrets::default();
+        known.add(&found.secrets[0]);
+        let redactor = Redactor::new(&known);
+        assert_eq!(redactor.name(&format!("{value}/views.py")), expected);
+        assert_eq!(shown(&redactor, "a.py", &format!("use('{value}')")), "use('[masked]')");
+    }
+}
+
+#[test]
 fn the_other_literals_on_a_secrets_line_are_masked_there_alone() {
     let text =
         "open(os.getenv('DB_HOST', 'db'), {'user': 'app'}, password='Kq7vRiver9')\nuse('app')";
