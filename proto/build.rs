@@ -8,6 +8,10 @@ use prost::Message;
 
 const PACKAGE_FOLDER: &str = "agentsmith/v1";
 
+/// The messages that `findings.json` and `sweep.json` hold as they are.
+const IN_JSON_REPORTS: [&str; 5] =
+    ["Churn", "Measures", "PolicyEffects", "SeverityCounts", "Usage"];
+
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed={PACKAGE_FOLDER}");
     let entries = fs::read_dir(PACKAGE_FOLDER)?.map(|entry| Ok(entry?.path()));
@@ -17,6 +21,11 @@ fn main() -> Result<(), Box<dyn Error>> {
     let out_dir = PathBuf::from(env::var("OUT_DIR")?);
     fs::write(out_dir.join("descriptors.bin"), descriptors.encode_to_vec())?;
     // Default stubs also give every streaming method the same boxed stream type.
-    tonic_prost_build::configure().generate_default_stubs(true).compile_fds(descriptors)?;
+    let mut generator = tonic_prost_build::configure().generate_default_stubs(true);
+    for message in IN_JSON_REPORTS {
+        let path = format!(".agentsmith.v1.{message}");
+        generator = generator.message_attribute(path, "#[derive(serde::Serialize)]");
+    }
+    generator.compile_fds(descriptors)?;
     Ok(())
 }

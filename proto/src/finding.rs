@@ -177,16 +177,17 @@ impl From<Excerpt> for domain::Excerpt {
 }
 
 impl From<domain::FlowStep> for FlowStep {
-    fn from(domain::FlowStep { location, note }: domain::FlowStep) -> Self {
-        Self { location: Some(location.into()), note }
+    fn from(domain::FlowStep { location, note, excerpt }: domain::FlowStep) -> Self {
+        Self { location: Some(location.into()), note, excerpt: excerpt.map(Into::into) }
     }
 }
 
 impl TryFrom<FlowStep> for domain::FlowStep {
     type Error = Malformed;
 
-    fn try_from(FlowStep { location, note }: FlowStep) -> Result<Self, Malformed> {
-        Ok(Self { location: location.ok_or(Malformed("location"))?.try_into()?, note })
+    fn try_from(FlowStep { location, note, excerpt }: FlowStep) -> Result<Self, Malformed> {
+        let location = location.ok_or(Malformed("location"))?.try_into()?;
+        Ok(Self { location, note, excerpt: excerpt.map(Into::into) })
     }
 }
 
@@ -338,6 +339,7 @@ mod tests {
             flow: vec![domain::FlowStep {
                 location: domain::Location { path, region: None },
                 note: "read here".into(),
+                excerpt: Some(domain::Excerpt { first_line: 1, lines: Vec::new(), mark: None }),
             }],
             secret: Some(domain::Secret {
                 kind: SecretKind::Vendor,

@@ -26,6 +26,7 @@ mod manual;
 mod masking;
 mod policy;
 mod project_files;
+mod reports;
 mod review;
 mod sandbox;
 mod scanners;

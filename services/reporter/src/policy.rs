@@ -1,69 +1,49 @@
 //! What policy did to a scan, in words.
 
-use serde::Serialize;
 use smith_finding::counted;
+use smith_proto::PolicyEffects;
 
+use crate::notice::{Mark, Notice};
 use crate::wording::listed;
 
 /// How many advisories or rules a sentence names.
 const NAMED: usize = 10;
 
-/// What policy did to a scan's findings.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-pub struct PolicyEffects {
-    /// How many it removed.
-    pub removed: usize,
-    /// How many it gave another severity.
-    pub rerated: usize,
-    /// The ids of the advisories that it accepted.
-    pub accepted: Vec<String>,
-    /// The ids of those whose acceptance has expired.
-    pub expired: Vec<String>,
-    /// The rules for which a lock overruled the repository.
-    pub overruled: Vec<String>,
+pub(crate) fn had_no_effect(effects: &PolicyEffects) -> bool {
+    *effects == PolicyEffects::default()
 }
 
-impl From<smith_proto::PolicyEffects> for PolicyEffects {
-    fn from(effects: smith_proto::PolicyEffects) -> Self {
-        let smith_proto::PolicyEffects { removed, rerated, accepted, expired, overruled } = effects;
-        Self { removed: removed as usize, rerated: rerated as usize, accepted, expired, overruled }
+pub(crate) fn notices(effects: &PolicyEffects) -> Vec<Notice> {
+    let mut notices = Vec::new();
+    let changes = changes(effects);
+    if !changes.is_empty() {
+        notices.push(Notice::new(Mark::Policy, changes.join(", ")));
     }
+    if !effects.expired.is_empty() {
+        let text = format!("no longer accepted: {}", listed(&effects.expired, NAMED));
+        notices.push(Notice::new(Mark::PolicyExpired, text));
+    }
+    if !effects.overruled.is_empty() {
+        let rules = listed(&effects.overruled, NAMED);
+        let text =
+            format!("the organisation's lock overrules this repository's settings for {rules}");
+        notices.push(Notice::new(Mark::PolicyLocked, text));
+    }
+    notices
 }
 
-impl PolicyEffects {
-    pub(crate) fn is_empty(&self) -> bool {
-        *self == Self::default()
-    }
-
-    /// Such as `removed 3 findings, changed the severity of 1 finding`.
-    fn changes(&self) -> Option<String> {
-        let counts = [
-            ("removed", self.removed, "finding"),
-            ("changed the severity of", self.rerated, "finding"),
-            ("accepted", self.accepted.len(), "advisory"),
-        ];
-        let parts = counts.into_iter().filter(|&(_, count, _)| count > 0);
-        let parts: Vec<_> =
-            parts.map(|(verb, count, noun)| format!("{verb} {}", counted(count, noun))).collect();
-        (!parts.is_empty()).then(|| parts.join(", "))
-    }
-
-    /// Its notices, each as a mark and a text.
-    pub(crate) fn notices(&self) -> Vec<(&'static str, String)> {
-        let mut notices = Vec::from_iter(self.changes().map(|changes| ("POLICY", changes)));
-        if !self.expired.is_empty() {
-            notices.push((
-                "POLICY EXPIRED",
-                format!("no longer accepted: {}", listed(&self.expired, NAMED)),
-            ));
+/// Phrases such as `removed 3 findings`.
+fn changes(effects: &PolicyEffects) -> Vec<String> {
+    let counts = [
+        ("removed", effects.removed as usize, "finding"),
+        ("changed the severity of", effects.rerated as usize, "finding"),
+        ("accepted", effects.accepted.len(), "advisory"),
+    ];
+    let mut phrases = Vec::new();
+    for (verb, count, noun) in counts {
+        if count > 0 {
+            phrases.push(format!("{verb} {}", counted(count, noun)));
         }
-        if !self.overruled.is_empty() {
-            let rules = listed(&self.overruled, NAMED);
-            notices.push((
-                "POLICY LOCKED",
-                format!("the organisation's lock overrules this repository's settings for {rules}"),
-            ));
-        }
-        notices
     }
+    phrases
 }

@@ -1,19 +1,23 @@
 //! The gRPC face of the renderers.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use smith_finding::Finding;
 use smith_kit::{BoxStream, PAGE_BYTES, blocking, gather, paged};
 use smith_proto::line_comment_draft::Ending;
 use smith_proto::reporter_server::Reporter;
 use smith_proto::{
-    DocumentPart, DrawTrendRequest, DrawTrendResponse, LineCommentDraft, LineCommentsRequest,
-    LineCommentsResponse, Malformed, RenderRequest, RenderResponse, RenderSweepRequest, from_wire,
+    self as proto, DocumentPart, DrawTrendRequest, DrawTrendResponse, LineCommentDraft,
+    LineCommentsRequest, LineCommentsResponse, Malformed, RenderRequest, RenderResponse,
+    RenderSweepRequest, from_wire,
 };
 use tonic::{Request, Response, Status, Streaming};
 
 use crate::fleet::summary::Summary;
-use crate::{LineComment, Report, draw_trend, wire};
+use crate::{Format, LineComment, Report, draw_trend};
+
+/// What Jira allows, the least of any tracker.
+const DEFAULT_COMMENT_LIMIT: usize = 32_767;
 
 /// Implements `agentsmith.v1.Reporter`.
 #[derive(Clone, Copy, Debug, Default)]
@@ -58,13 +62,40 @@ impl Reporter for ReporterService {
 }
 
 fn documents(request: RenderRequest) -> Result<RenderResponse, Status> {
-    let formats = wire::formats(&request)?;
+    let formats = formats(&request)?;
     let report = Report::try_from(request)?;
     let mut parts = Vec::new();
     for (number, format) in formats {
-        parts.extend(cut(number, &format.render(&report)));
+        parts.extend(in_parts(number, &format.render(&report)));
     }
     Ok(RenderResponse { parts })
+}
+
+/// The requested formats by their numbers on the wire. One asked for twice is rendered once, since
+/// the client would join the copies into one broken document.
+fn formats(request: &RenderRequest) -> Result<BTreeMap<i32, Format>, Malformed> {
+    let limit = match request.comment_limit {
+        0 => DEFAULT_COMMENT_LIMIT,
+        limit => limit as usize,
+    };
+    let mut formats = BTreeMap::new();
+    for &number in &request.formats {
+        let format = match proto::Format::try_from(number).unwrap_or_default() {
+            proto::Format::Console => Format::Console,
+            proto::Format::Summary => Format::Summary,
+            proto::Format::Markdown => Format::Markdown,
+            proto::Format::Sarif => Format::Sarif,
+            proto::Format::Json => Format::Json,
+            proto::Format::Html => Format::Html,
+            proto::Format::Csv => Format::Csv,
+            proto::Format::Cyclonedx => Format::CycloneDx,
+            proto::Format::Result => Format::Result,
+            proto::Format::Comment => Format::Comment { limit },
+            proto::Format::Unspecified => return Err(Malformed("format")),
+        };
+        formats.insert(number, format);
+    }
+    Ok(formats)
 }
 
 fn line_comment(draft: LineCommentDraft) -> Result<String, Malformed> {
@@ -83,15 +114,15 @@ fn line_comment(draft: LineCommentDraft) -> Result<String, Malformed> {
 
 fn summaries(request: RenderSweepRequest) -> Result<RenderResponse, Status> {
     let formats: BTreeSet<_> = request.formats().collect();
-    let summary = Summary::new(request.sweep.unwrap_or_default(), request.repositories);
+    let summary = Summary::new(request.sweep.unwrap_or_default(), request.repositories)?;
     let mut parts = Vec::new();
     for format in formats {
-        parts.extend(cut(format.into(), &summary.render(format)?));
+        parts.extend(in_parts(format.into(), &summary.render(format)?));
     }
     Ok(RenderResponse { parts })
 }
 
-fn cut(format: i32, document: &str) -> impl Iterator<Item = DocumentPart> {
+fn in_parts(format: i32, document: &str) -> impl Iterator<Item = DocumentPart> {
     document
         .as_bytes()
         .chunks(PAGE_BYTES)

@@ -3,20 +3,24 @@
 use std::collections::HashMap;
 
 use rayon::prelude::*;
-use smith_finding::{Finding, Identity, Location, Origin, Region, RepoPath, assign_fingerprints};
+use smith_finding::{
+    Excerpt, Finding, FlowStep, Identity, Location, Origin, Region, RepoPath, assign_fingerprints,
+};
 use smith_matching::{Quote, RuleSet, Site};
 use smith_source::Tree;
 
 use crate::workspace::Workspace;
 
+/// A step can be a long statement, whose first lines are enough to recognise it.
+const MAX_STEP_LINES: usize = 3;
+
 impl Workspace {
-    /// Masks the texts of findings that no rule match produced, and gives each its excerpt, its
-    /// ignore comment and its fingerprint.
+    /// Masks the texts of findings that no rule match produced, and gives each its excerpt, the code
+    /// at each step of its flow, its ignore comment and its fingerprint.
     pub(crate) fn cite(&self, tree: &Tree, findings: &mut [Finding]) {
         let rules = self.rules();
         let cited = findings.iter().flat_map(|finding| &finding.location);
-        let quotes =
-            read_at(tree, cited, |path, text, regions| rules.quote_all(path, text, regions));
+        let quotes = self.quotes_at(tree, cited.chain(step_locations(findings)));
         let in_code = findings.iter().filter(|finding| finding.origin != Origin::Dependency);
         let ends = in_code.flat_map(|finding| [source_of(finding), sink_of(finding)]).flatten();
         let sites = read_at(tree, ends, |path, text, regions| rules.sites(path, text, regions));
@@ -30,10 +34,47 @@ impl Workspace {
             }
             finding.inline_ignore = quote.and_then(|quote| quote.inline_ignore.clone());
             finding.excerpt = quote.map(|quote| quote.excerpt.clone());
+            add_step_excerpts(&mut finding.flow, &quotes);
         });
         rules.add_foreign_comments(tree, findings);
         assign_fingerprints(&mut Vec::from_iter(findings));
     }
+
+    /// Gives findings that were cited without their flows the code at each step.
+    pub(crate) fn cite_steps(&self, tree: &Tree, findings: &mut [Finding]) {
+        let quotes = self.quotes_at(tree, step_locations(findings));
+        for finding in findings {
+            add_step_excerpts(&mut finding.flow, &quotes);
+        }
+    }
+
+    fn quotes_at<'f>(
+        &self,
+        tree: &Tree,
+        locations: impl Iterator<Item = &'f Location>,
+    ) -> HashMap<Location, Quote> {
+        let rules = self.rules();
+        read_at(tree, locations, |path, text, regions| rules.quote_all(path, text, regions))
+    }
+}
+
+fn step_locations(findings: &[Finding]) -> impl Iterator<Item = &Location> {
+    findings.iter().flat_map(|finding| &finding.flow).map(|step| &step.location)
+}
+
+fn add_step_excerpts(flow: &mut [FlowStep], quotes: &HashMap<Location, Quote>) {
+    for step in flow {
+        let quoted = quotes.get(&step.location).zip(step.location.region.as_ref());
+        step.excerpt = quoted.map(|(quote, region)| own_lines(&quote.excerpt, region));
+    }
+}
+
+/// The start of `region`, without the lines that `excerpt` has around it.
+fn own_lines(excerpt: &Excerpt, region: &Region) -> Excerpt {
+    let numbered = (excerpt.first_line..).zip(&excerpt.lines);
+    let own = numbered.filter(|(number, _)| region.has_line(*number));
+    let lines = own.take(MAX_STEP_LINES).map(|(_, line)| line.clone()).collect();
+    Excerpt { first_line: region.start_line, lines, mark: excerpt.mark.clone() }
 }
 
 pub(crate) fn mask_prose(rules: &RuleSet, finding: &mut Finding) {

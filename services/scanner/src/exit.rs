@@ -7,7 +7,9 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use rayon::prelude::*;
-use smith_finding::{Component, Coverage, Finding, Gap, MASK, Origin, Package, RepoPath, Verdict};
+use smith_finding::{
+    Component, Coverage, Finding, FlowStep, Gap, MASK, Origin, Package, RepoPath, Verdict,
+};
 use smith_matching::{KnownSecrets, Redactor};
 use smith_proto::Checkout;
 use tonic::Status;
@@ -199,6 +201,11 @@ impl<'w> Exit<'w> {
 
         if let (Some(excerpt), Some(location)) = (excerpt, &location) {
             self.masks.redactor.excerpt(&location.path, excerpt, location.start_line());
+        }
+        for FlowStep { location, excerpt, note: _ } in flow.iter_mut() {
+            if let Some(excerpt) = excerpt {
+                self.masks.redactor.excerpt(&location.path, excerpt, location.start_line());
+            }
         }
         // With a mask in it, a fix would break the code that it is applied to.
         fix.take_if(|fix| self.prose(&fix.replacement) != fix.replacement);

@@ -47,5 +47,6 @@ impl Workspace {
             finding.fingerprint = fingerprint;
             finding.flow = flow;
         }
+        self.cite_steps(tree, findings);
     }
 }

@@ -26,6 +26,29 @@ async fn a_bad_repository_fails_alone_and_is_listed_first() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
+async fn the_summary_has_the_gaps_and_worst_findings_of_scanned_and_unchanged_repositories() {
+    let acme = Organisation::listing(&["api"]).await;
+    let keys: String = (0..25).map(|number| format!("KEY{number}={}\n", token(number))).collect();
+    acme.push("api", "deploy.env", keys);
+    acme.push(
+        "api",
+        "app.py",
+        "version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 9\n",
+    );
+
+    for _ in 0..2 {
+        let sweep = acme.sweep("--org acme --checks secrets,flows").exits_with(0);
+
+        let api = &summary(&sweep)["repositories"][0];
+        assert_eq!(api["worst_findings"].as_array().unwrap().len(), 20);
+        assert_contains(&sweep.stdout, "· app.py: ");
+        for shown in ["Not looked at: app.py: ", "deploy.env:1<", "20 of 25"] {
+            assert_contains(sweep.file("sweep.html"), shown);
+        }
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
 async fn a_project_an_address_and_a_file_of_urls_name_repositories_too() {
     let acme = Organisation::listing(&["api", "web"]).await;
     acme.push("api", "README.md", "# API\n");

@@ -171,13 +171,14 @@ pub(super) struct OutputFlags {
     comment: bool,
 }
 
-const FORMATS: [(&str, Format); 7] = [
+const FORMATS: [(&str, Format); 8] = [
     ("console", Format::Console),
     ("summary", Format::Summary),
     ("markdown", Format::Markdown),
     ("sarif", Format::Sarif),
     ("json", Format::Json),
     ("html", Format::Html),
+    ("csv", Format::Csv),
     ("cyclonedx", Format::Cyclonedx),
 ];
 

@@ -21,11 +21,12 @@ const RESULT_FILE: &str = "result.md";
 /// How `result.md` begins, which tells a folder of ours from any other.
 const RESULT_TITLE: &str = "# Security scan";
 
-const FILES: [(Format, Document, &str); 6] = [
+const FILES: [(Format, Document, &str); 7] = [
     (Format::Markdown, Document::Markdown, "findings.md"),
     (Format::Sarif, Document::Sarif, "findings.sarif"),
     (Format::Json, Document::Json, "findings.json"),
     (Format::Html, Document::Html, "findings.html"),
+    (Format::Csv, Document::Csv, "findings.csv"),
     (Format::Cyclonedx, Document::CycloneDx, "sbom.cdx.json"),
     (Format::Result, Document::Result, RESULT_FILE),
 ];

@@ -130,6 +130,17 @@ pub struct FlowStep {
     pub location: Location,
     /// What happens. It may name identifiers, but never quotes a literal.
     pub note: String,
+    /// Its own masked lines. The scanner adds them when it cites the finding; findings stored by
+    /// release 0.3.0 and earlier have none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub excerpt: Option<Excerpt>,
+}
+
+impl FlowStep {
+    /// A step whose code has not been quoted yet.
+    pub fn new(location: Location, note: impl Into<String>) -> Self {
+        Self { location, note: note.into(), excerpt: None }
+    }
 }
 
 /// Hashes of the code around a finding. They tell it from its copies in other places, and let it

@@ -18,7 +18,9 @@ mod package;
 mod rating;
 mod secret;
 mod snapshot;
+mod source_line;
 mod text;
+pub mod wording;
 
 pub use address::{MASK, mask_address, mask_addresses};
 pub use copies::join_package_copies;
@@ -36,4 +38,5 @@ pub use package::{Advisory, Component, OtherPlace, Package, Scope, Usage, UsageS
 pub use rating::{Confidence, Cwe, InvalidCwe, Severity};
 pub use secret::{Commit, Secret, SecretKind, may_hold_a_token};
 pub use snapshot::Snapshot;
+pub use source_line::SourceLine;
 pub use text::{counted, error_chain, printable, truncated};

@@ -1,13 +1,15 @@
-//! What a scan was told to leave out, in a form small enough for a summary of thousands.
+//! What a scan left out, in a form small enough for a summary of thousands.
 
+use smith_finding::wording::cut;
 use smith_finding::{Finding, counted, truncated};
-use smith_proto::{DismissedBy, Malformed, Omissions};
+use smith_proto::{DismissedBy, Gap, Malformed, Omissions};
 
 use crate::scan::Scan;
 use crate::steps::severity_counts;
 
 const MAX_EXCLUDES: usize = 50;
 const MAX_DISMISSALS: usize = 20;
+const MAX_GAPS_OF_A_STEP: usize = 3;
 const MAX_LINE_CHARACTERS: usize = 400;
 
 pub(crate) fn omissions(scan: &Scan) -> Result<Omissions, Malformed> {
@@ -34,8 +36,26 @@ pub(crate) fn omissions(scan: &Scan) -> Result<Omissions, Malformed> {
         replaced_rules: scan.outputs.replaced_rules.clone(),
         dismissed: Some(severity_counts(&findings)),
         dismissals,
+        gaps: gaps(scan),
         policy: scan.outputs.delivery.as_ref().and_then(|delivery| delivery.policy.clone()),
     })
+}
+
+/// The first gaps of each step, and a count of its others.
+fn gaps(scan: &Scan) -> Vec<String> {
+    let mut lines = Vec::new();
+    for criterion in scan.account(&scan.trail) {
+        let gaps = criterion.coverage.unwrap_or_default().gaps;
+        let (shown, more) = cut(&gaps, MAX_GAPS_OF_A_STEP);
+        for Gap { subject, reason, .. } in shown {
+            let line = format!("{subject}: {reason}");
+            lines.push(truncated(&line, MAX_LINE_CHARACTERS).into_owned());
+        }
+        if let Some(more) = more {
+            lines.push(format!("{more} in {}", criterion.activity));
+        }
+    }
+    lines
 }
 
 /// Such as `high: SQL injection in db.py:4, by an ignore comment: the id is a constant`.

@@ -9,8 +9,8 @@ use smith_config::CostCap;
 use smith_kit::{describe, is_transient};
 use smith_proto::orchestrator_server::Orchestrator;
 use smith_proto::{
-    Job, Run, RunRef, RunState, Standing, Sweep, SweepOutcome, SweepPart, SweepRequest, SweepState,
-    SweptRepository, Triage,
+    Finding, Job, Run, RunRef, RunState, SeverityCounts, Standing, Sweep, SweepOutcome, SweepPart,
+    SweepRequest, SweepState, SweptRepository, Triage,
 };
 use tokio_util::sync::CancellationToken;
 use tonic::{Request, Status};
@@ -23,6 +23,12 @@ use crate::store::Member;
 use crate::{OrchestratorService, RunId, submission};
 
 const DEFAULT_CONCURRENCY: u32 = 8;
+
+/// About how many findings a sweep keeps for its summary. Its repositories share them equally, and
+/// each keeps one at least.
+const FINDINGS_KEPT: usize = 2000;
+const MAX_FINDINGS_EACH: usize = 20;
+const MAX_ADVISORIES_KEPT: usize = 10;
 
 /// How soon a sweep notices that its time has come, or that any replica was asked to cancel it.
 const POLL: Duration = Duration::from_millis(500);
@@ -101,16 +107,18 @@ impl OrchestratorService {
         let budget = self.budget(&request, &members);
         let concurrency = Some(request.concurrency).filter(|&limit| limit > 0);
         let budget = budget.as_ref();
+        let findings_kept = (FINDINGS_KEPT / members.len().max(1)).clamp(1, MAX_FINDINGS_EACH);
         let pending = members.into_iter().enumerate().filter_map(|(position, member)| {
             Some((position, member.job.filter(|_| member.swept.is_none())?))
         });
         let pending: Vec<_> = pending.collect();
         let outcomes = stream::iter(pending).map(|(position, job)| async move {
             let visit = Visit { service: self, sweep: id, position, budget, cancellation };
-            match visit.outcome(job).await? {
-                Some(swept) => Ok(store.record_swept(id, position, &swept).await?),
-                None => Ok::<_, Status>(()),
+            if let Some(mut swept) = visit.outcome(job).await? {
+                swept.worst_findings = visit.worst_findings(&swept, findings_kept).await?;
+                store.record_swept(id, position, &swept).await?;
             }
+            Ok::<_, Status>(())
         });
         let outcomes =
             outcomes.buffer_unordered(concurrency.unwrap_or(DEFAULT_CONCURRENCY) as usize);
@@ -224,6 +232,30 @@ impl Visit<'_> {
         self.see_through(run, cap).await.map(Some)
     }
 
+    /// The worst `limit` findings of the run behind `swept`.
+    async fn worst_findings(
+        &self,
+        swept: &SweptRepository,
+        limit: usize,
+    ) -> Result<Vec<Finding>, Status> {
+        if swept.findings.unwrap_or_default() == SeverityCounts::default() {
+            return Ok(Vec::new());
+        }
+        let run = RunId::from(swept.run_id.clone());
+        let stored = self.service.context.store.findings(&run).await?;
+        // A run's findings are stored worst first.
+        let mut findings = stored.unwrap_or_default().findings;
+        findings.truncate(limit);
+        for finding in &mut findings {
+            // One package can have hundreds of advisories, and its details list them all again.
+            if let Some(package) = &mut finding.package {
+                package.advisories.truncate(MAX_ADVISORIES_KEPT);
+                finding.details.clear();
+            }
+        }
+        Ok(findings)
+    }
+
     /// Waits for the end of a run, and gives back what it left of its `cap`.
     async fn see_through(&self, run: Run, cap: Option<f64>) -> Result<SweptRepository, Status> {
         let (store, id) = (&self.service.context.store, RunId::from(run.run_id.clone()));
@@ -255,15 +287,19 @@ fn without_run(repository: String, outcome: SweepOutcome, reason: String) -> Swe
 }
 
 fn of_run(run: Run) -> SweptRepository {
-    let partial = run.account.iter().filter_map(|criterion| {
-        let coverage =
-            criterion.coverage.as_ref().filter(|it| it.standing() == Standing::Partial)?;
-        Some(format!("{} is partial ({})", criterion.step, coverage.note))
-    });
-    let partial = partial.collect::<Vec<_>>().join("; ");
+    let mut partial_steps = Vec::new();
+    for criterion in &run.account {
+        let standing = criterion.coverage.as_ref().map(|coverage| coverage.standing());
+        if standing == Some(Standing::Partial) {
+            partial_steps.push(criterion.activity.as_str());
+        }
+    }
     let (outcome, reason) = match run.state() {
-        RunState::Succeeded if partial.is_empty() => (SweepOutcome::Complete, partial),
-        RunState::Succeeded => (SweepOutcome::Partial, partial),
+        RunState::Succeeded if partial_steps.is_empty() => (SweepOutcome::Complete, String::new()),
+        RunState::Succeeded => {
+            let steps = partial_steps.join(" and ");
+            (SweepOutcome::Partial, format!("{steps} did not look at everything"))
+        }
         RunState::Failed => (SweepOutcome::Failed, run.failure.clone()),
         _ => (SweepOutcome::NotScanned, "the scan was cancelled".to_owned()),
     };
@@ -277,5 +313,6 @@ fn of_run(run: Run) -> SweptRepository {
         unchanged: false,
         cost_usd: run.cost_usd,
         omissions: run.omissions,
+        worst_findings: Vec::new(),
     }
 }

@@ -27,7 +27,7 @@ pub(crate) fn essentials(finding: &Finding) -> Finding {
     kept.anchor.scope = finding.anchor.scope;
     let mut files = HashSet::new();
     for step in finding.flow.iter().filter(|step| files.insert(&step.location.path)) {
-        kept.flow.push(FlowStep { location: step.location.clone(), note: String::new() });
+        kept.flow.push(FlowStep::new(step.location.clone(), ""));
     }
     kept
 }

@@ -32,7 +32,7 @@ pub(super) fn authored(title: &str, line: u32, severity: Severity) -> Finding {
 
 /// A flow from the line `source` of `app.py` to the line `sink`.
 pub(super) fn flow(title: &str, source: u32, sink: u32, severity: Severity) -> Finding {
-    let step = |line| FlowStep { location: place("app.py", line), note: String::new() };
+    let step = |line| FlowStep::new(place("app.py", line), "");
     Finding {
         origin: Origin::Flow,
         flow: [source, sink].map(step).into(),

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use smith_finding::{Check, Finding, Identity, Severity, Snapshot, Standing};
+use smith_finding::{Check, Finding, Fingerprint, Identity, Severity, Snapshot, Standing};
 use smith_proto::Churn;
 use strum::VariantArray;
 
@@ -67,13 +67,18 @@ pub(crate) fn previous<'a>(series: &'a [Snapshot], branch: &str) -> Option<&'a S
     series.iter().rfind(|snapshot| snapshot.branch == branch).or(series.last())
 }
 
-/// The findings compared one by one; `None` if `previous` holds only counts.
-pub(crate) fn churn(previous: &Snapshot, facts: &[Finding], trail: &Trail) -> Option<Churn> {
+/// The findings compared one by one, and which were fixed; `None` if `previous` holds only counts.
+pub(crate) fn churn(
+    previous: &Snapshot,
+    facts: &[Finding],
+    trail: &Trail,
+) -> Option<(Churn, Vec<Fingerprint>)> {
     if previous.fingerprints.is_empty() {
         return None;
     }
     let mut unmatched = Unmatched::among(facts, previous);
     let mut churn = Churn::default();
+    let mut fixed = Vec::new();
     for (&check, fingerprints) in &previous.fingerprints {
         let ran_again = match (check, standing(trail, check)) {
             // Commits that were not read may hold the secret still.
@@ -83,7 +88,7 @@ pub(crate) fn churn(previous: &Snapshot, facts: &[Finding], trail: &Trail) -> Op
         for fingerprint in fingerprints {
             match unmatched.take(fingerprint.identity) {
                 true => churn.persisting += 1,
-                false if ran_again => churn.fixed += 1,
+                false if ran_again => fixed.push(*fingerprint),
                 false => churn.unknown += 1,
             }
         }
@@ -96,7 +101,7 @@ pub(crate) fn churn(previous: &Snapshot, facts: &[Finding], trail: &Trail) -> Op
     for fact in facts.iter().filter(is_unrecorded) {
         unmatched.take(fact.fingerprint.identity);
     }
-    Some(Churn { new: unmatched.0.values().sum(), ..churn })
+    Some((Churn { new: unmatched.0.values().sum(), fixed: fixed.len() as u32, ..churn }, fixed))
 }
 
 /// How many of today's facts have each identity. Places are left out, so that a moved finding is
@@ -158,7 +163,8 @@ mod tests {
         let previous = snapshot(&Plan::new(&[], false), &trail(Coverage::satisfied("")), &before);
         let now = [hit("stays", 7, High), hit("comes", 8, High)];
         let churn = churn(&previous, &now, &trail(Coverage::outstanding("no network")));
-        assert_eq!(churn, Some(Churn { new: 1, fixed: 1, persisting: 1, unknown: 1 }));
+        let counts = Churn { new: 1, fixed: 1, persisting: 1, unknown: 1 };
+        assert_eq!(churn, Some((counts, vec![before[1].fingerprint])));
     }
 
     #[test]

@@ -14,6 +14,9 @@ use super::{Done, prepare};
 use crate::policy::trend;
 use crate::scan::Scan;
 
+/// Keeps a trend far below the size limit of a gRPC message.
+const MAX_FIXED_NAMED: usize = 5000;
+
 pub(super) async fn compare(scan: &Scan) -> Result<Done, Status> {
     let (checkout, facts) = (scan.checkout()?, scan.facts()?);
     let branch = prepare::masked_branch(scan).await?;
@@ -30,7 +33,9 @@ pub(super) async fn compare(scan: &Scan) -> Result<Done, Status> {
     let earlier = from_wire(in_repository.snapshots.into_iter().chain(stored))?;
     let series = trend::comparable(earlier, &current);
     let previous = trend::previous(&series, &current.branch);
-    let churn = previous.and_then(|previous| trend::churn(previous, &facts, &scan.trail));
+    let compared = previous.and_then(|previous| trend::churn(previous, &facts, &scan.trail));
+    let (churn, fixed) = compared.unzip();
+    let fixed = to_wire(fixed.into_iter().flatten().take(MAX_FIXED_NAMED));
     if let Some(before) = previous.map(|previous| previous.findings_retained) {
         current.new_since_last = facts.len().saturating_sub(before);
         current.resolved_since_last = before.saturating_sub(facts.len());
@@ -40,7 +45,7 @@ pub(super) async fn compare(scan: &Scan) -> Result<Done, Status> {
     let previous = previous.cloned().map(counts_only).map(Into::into);
     let outputs = Outputs {
         checkout: Some(Checkout { branch, ..Checkout::default() }),
-        trend: Some(Trend { previous, current: Some(current.into()), churn }),
+        trend: Some(Trend { previous, current: Some(current.into()), churn, fixed }),
         series: to_wire(series.into_iter().map(counts_only)),
         ..Outputs::default()
     };

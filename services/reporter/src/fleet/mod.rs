@@ -2,6 +2,7 @@
 
 mod lists;
 pub(crate) mod summary;
+mod terminal;
 
 use jiff::Timestamp;
 use serde::Serialize;
@@ -12,41 +13,38 @@ pub use lists::{Layout, list_findings, list_runs, list_sweeps};
 pub use summary::render_sweep;
 
 /// How many findings there are of each severity.
-#[derive(Clone, Copy, Default, Serialize)]
-pub(crate) struct Counts {
-    critical: u32,
-    high: u32,
-    medium: u32,
-    low: u32,
-    info: u32,
-}
+#[derive(Clone, Copy, Default, PartialEq, Serialize)]
+pub(crate) struct Counts(SeverityCounts);
 
 impl From<SeverityCounts> for Counts {
-    fn from(SeverityCounts { critical, high, medium, low, info }: SeverityCounts) -> Self {
-        Self { critical, high, medium, low, info }
+    fn from(counts: SeverityCounts) -> Self {
+        Self(counts)
     }
 }
 
 impl Counts {
     /// Worst first.
     pub(crate) fn by_severity(self) -> [(Severity, u32); 5] {
+        let SeverityCounts { critical, high, medium, low, info } = self.0;
         [
-            (Severity::Critical, self.critical),
-            (Severity::High, self.high),
-            (Severity::Medium, self.medium),
-            (Severity::Low, self.low),
-            (Severity::Info, self.info),
+            (Severity::Critical, critical),
+            (Severity::High, high),
+            (Severity::Medium, medium),
+            (Severity::Low, low),
+            (Severity::Info, info),
         ]
     }
 
-    fn plus(self, other: Self) -> Self {
-        Self {
-            critical: self.critical + other.critical,
-            high: self.high + other.high,
-            medium: self.medium + other.medium,
-            low: self.low + other.low,
-            info: self.info + other.info,
-        }
+    fn add(&mut self, Self(other): Self) {
+        self.0.critical += other.critical;
+        self.0.high += other.high;
+        self.0.medium += other.medium;
+        self.0.low += other.low;
+        self.0.info += other.info;
+    }
+
+    pub(crate) fn total(self) -> usize {
+        self.by_severity().iter().map(|(_, count)| *count as usize).sum()
     }
 
     /// `1 critical, 3 low`, or `no findings`.

@@ -1,28 +1,25 @@
-//! The summary of a sweep, with the repositories that were not wholly looked at first.
+//! What the summary of a sweep says. Its serde form is `sweep.json`.
 
 use std::cmp::Reverse;
 
 use jiff::Timestamp;
-use serde::Serialize;
-use smith_finding::counted;
-use smith_proto::{Malformed, Omissions, Sweep, SweepOutcome, SweptRepository};
+use serde::{Serialize, Serializer};
+use smith_finding::{Finding, counted};
+use smith_proto::{
+    Format, Malformed, Omissions, PolicyEffects, Sweep, SweepOutcome, SweptRepository, from_wire,
+};
 
-use super::{Counts, moment, value_name};
-use crate::PolicyEffects;
+use super::{Counts, moment, terminal, value_name};
 use crate::format::{html, json};
-use crate::markup::terminal::{BOLD, DIM, PLAIN, RED, Screen, YELLOW};
-use crate::wording;
-
-/// A terminal shows this many of the repositories that have findings, and of those with omissions.
-const WORST_SHOWN: usize = 20;
+use crate::policy;
 
 /// Writes the summary of a sweep in the console, JSON or HTML format.
 pub fn render_sweep(
     sweep: Sweep,
     repositories: Vec<SweptRepository>,
-    format: smith_proto::Format,
+    format: Format,
 ) -> Result<String, Malformed> {
-    Summary::new(sweep, repositories).render(format)
+    Summary::new(sweep, repositories)?.render(format)
 }
 
 /// Everything that a summary says.
@@ -39,17 +36,18 @@ pub(crate) struct Summary {
     /// Of the scans whose cost is known.
     cost_usd: f64,
     /// Incomplete scans first, and then the worst.
-    repositories: Vec<Row>,
+    pub(crate) repositories: Vec<Row>,
 }
 
 /// One repository.
 #[derive(Serialize)]
 pub(crate) struct Row {
     pub(crate) repository: String,
-    #[serde(skip)]
-    pub(crate) rank: SweepOutcome,
-    pub(crate) outcome: String,
+    #[serde(serialize_with = "serialize_outcome")]
+    pub(crate) outcome: SweepOutcome,
     pub(crate) reason: String,
+    /// The first things that its scan did not look at.
+    pub(crate) gaps: Vec<String>,
     run_id: String,
     /// Absent if nothing was looked at.
     pub(crate) counts: Option<Counts>,
@@ -62,38 +60,49 @@ pub(crate) struct Row {
     dismissed: Option<Counts>,
     /// The worst of them.
     pub(crate) dismissals: Vec<String>,
-    #[serde(skip_serializing_if = "PolicyEffects::is_empty")]
+    #[serde(skip_serializing_if = "policy::had_no_effect")]
     policy: PolicyEffects,
+    pub(crate) worst_findings: Vec<Finding>,
 }
 
-impl From<SweptRepository> for Row {
-    fn from(swept: SweptRepository) -> Self {
-        let rank = swept.outcome();
-        let SweptRepository { repository, reason, run_id, unchanged, triaged, cost_usd, .. } =
-            swept;
+/// Such as `not scanned`.
+pub(crate) fn outcome_name(outcome: SweepOutcome) -> String {
+    value_name(outcome.as_str_name())
+}
+
+fn serialize_outcome<S: Serializer>(outcome: &SweepOutcome, to: S) -> Result<S::Ok, S::Error> {
+    to.serialize_str(&outcome_name(*outcome))
+}
+
+impl TryFrom<SweptRepository> for Row {
+    type Error = Malformed;
+
+    fn try_from(swept: SweptRepository) -> Result<Self, Malformed> {
+        let outcome = swept.outcome();
+        let mut counts = swept.findings.map(Counts::from);
         // A scan that failed and found nothing must not read as clean.
-        let is_telling = |counts: &_| !rank.is_failure() || *counts != Default::default();
-        let counts = swept.findings.filter(is_telling).map(Counts::from);
-        let outcome = value_name(rank.as_str_name());
-        let Omissions { excludes, replaced_rules, dismissed, dismissals, policy } =
+        if outcome.is_failure() && counts == Some(Counts::default()) {
+            counts = None;
+        }
+        let Omissions { excludes, replaced_rules, dismissed, dismissals, gaps, policy } =
             swept.omissions.unwrap_or_default();
-        let dismissed = dismissed.map(Counts::from);
-        Self {
-            repository,
-            rank,
+        Ok(Self {
+            repository: swept.repository,
             outcome,
-            reason,
-            run_id,
+            reason: swept.reason,
+            gaps,
+            run_id: swept.run_id,
             counts,
-            unchanged,
-            triaged,
-            cost_usd,
+            unchanged: swept.unchanged,
+            triaged: swept.triaged,
+            cost_usd: swept.cost_usd,
             excludes,
             replaced_rules,
-            dismissed,
+            dismissed: dismissed.map(Counts::from),
             dismissals,
-            policy: policy.unwrap_or_default().into(),
-        }
+            policy: policy.unwrap_or_default(),
+            worst_findings: from_wire(swept.worst_findings)?,
+        })
     }
 }
 
@@ -107,23 +116,32 @@ impl Row {
         if !self.replaced_rules.is_empty() {
             lines.push(format!("Rules replaced: {}", self.replaced_rules.join("; ")));
         }
-        lines.extend(self.policy.notices().into_iter().map(|(_, text)| format!("Policy: {text}")));
+        for notice in policy::notices(&self.policy) {
+            lines.push(format!("Policy: {}", notice.text));
+        }
         if let Some(dismissed) = self.dismissed.filter(|_| !self.dismissals.is_empty()) {
             lines.push(format!("Dismissed: {}", dismissed.in_words()));
         }
         lines
     }
 
-    fn severities(&self) -> [u32; 5] {
-        self.counts.unwrap_or_default().by_severity().map(|(_, count)| count)
+    /// Orders rows worst first: one critical finding outweighs any number of high ones, and so on.
+    fn rank(&self) -> Reverse<[u32; 5]> {
+        Reverse(self.counts.unwrap_or_default().by_severity().map(|(_, count)| count))
     }
 }
 
 impl Summary {
-    pub(crate) fn new(sweep: Sweep, repositories: Vec<SweptRepository>) -> Self {
-        let mut rows: Vec<_> = repositories.into_iter().map(Row::from).collect();
-        rows.sort_by_key(|row| (row.rank, Reverse(row.severities())));
-        Self {
+    pub(crate) fn new(sweep: Sweep, repositories: Vec<SweptRepository>) -> Result<Self, Malformed> {
+        let mut rows: Vec<Row> = from_wire(repositories)?;
+        rows.sort_by_key(|row| (row.outcome, row.rank()));
+        let mut counts = Counts::default();
+        let mut cost_usd = 0.0;
+        for row in &rows {
+            counts.add(row.counts.unwrap_or_default());
+            cost_usd += row.cost_usd.unwrap_or_default();
+        }
+        Ok(Self {
             state: value_name(sweep.state().as_str_name()),
             sweep_id: sweep.sweep_id,
             subject: sweep.subject,
@@ -131,36 +149,42 @@ impl Summary {
             duration_ms: sweep.duration_ms,
             failure: sweep.failure,
             checks_left_out: sweep.checks_left_out,
-            counts: rows.iter().filter_map(|row| row.counts).fold(Counts::default(), Counts::plus),
-            cost_usd: rows.iter().filter_map(|row| row.cost_usd).fold(0.0, |sum, cost| sum + cost),
+            counts,
+            cost_usd,
             repositories: rows,
-        }
+        })
     }
 
-    pub(crate) fn render(&self, format: smith_proto::Format) -> Result<String, Malformed> {
+    pub(crate) fn render(&self, format: Format) -> Result<String, Malformed> {
         match format {
-            smith_proto::Format::Console => Ok(self.console()),
-            smith_proto::Format::Json => Ok(json::pretty(self)),
-            smith_proto::Format::Html => Ok(html::sweep::render(self)),
+            Format::Console => Ok(terminal::render(self)),
+            Format::Json => Ok(json::pretty(self)),
+            Format::Html => Ok(html::sweep::render(self)),
             _ => Err(Malformed("format")),
         }
     }
 
-    /// The incomplete repositories, and the others.
-    pub(crate) fn parts(&self) -> (&[Row], &[Row]) {
-        let rows = &self.repositories;
-        rows.split_at(rows.partition_point(|row| row.rank < SweepOutcome::Complete))
+    /// Every repository, the one with the worst findings first, whatever became of its scan.
+    pub(crate) fn ranking(&self) -> Vec<&Row> {
+        let mut rows: Vec<_> = self.repositories.iter().collect();
+        rows.sort_by_key(|row| row.rank());
+        rows
+    }
+
+    /// How many repositories `test` holds for.
+    pub(crate) fn count(&self, test: impl Fn(&Row) -> bool) -> usize {
+        self.repositories.iter().filter(|row| test(row)).count()
     }
 
     /// Such as `5 repositories: 1 failed, 4 complete; 3 unchanged`.
     pub(crate) fn tally(&self) -> String {
-        let rows = &self.repositories;
-        let mut tally = counted(rows.len(), "repository");
-        for (index, alike) in rows.chunk_by(|one, next| one.rank == next.rank).enumerate() {
+        let mut tally = counted(self.repositories.len(), "repository");
+        let by_outcome = self.repositories.chunk_by(|row, next| row.outcome == next.outcome);
+        for (index, rows) in by_outcome.enumerate() {
             let joint = if index == 0 { ':' } else { ',' };
-            tally += &format!("{joint} {} {}", alike.len(), alike[0].outcome);
+            tally += &format!("{joint} {} {}", rows.len(), outcome_name(rows[0].outcome));
         }
-        match rows.iter().filter(|row| row.unchanged).count() {
+        match self.count(|row| row.unchanged) {
             0 => tally,
             unchanged => format!("{tally}; {unchanged} unchanged"),
         }
@@ -168,81 +192,29 @@ impl Summary {
 
     /// What qualifies the whole sweep.
     pub(crate) fn remarks(&self) -> Vec<String> {
-        let scanned = self.repositories.iter().filter(|row| row.counts.is_some());
-        let untriaged = scanned.filter(|row| !row.triaged).count();
-        let unpriced = self.repositories.iter().filter(|row| row.cost_usd.is_none()).count();
-        let omitting = self.repositories.iter().filter(|row| !row.omissions().is_empty()).count();
-        let remarks = [
-            (omitting > 0).then(|| {
-                let repositories = counted(omitting, "repository");
-                format!(
-                    "Paths were excluded, findings dismissed or rules replaced in {repositories}"
-                )
-            }),
-            (untriaged > 0).then(|| {
-                format!("NOT TRIAGED: no model judged {}", counted(untriaged, "repository"))
-            }),
-            (!self.checks_left_out.is_empty())
-                .then(|| format!("Checks left out: {}", self.checks_left_out.join(", "))),
-            (self.cost_usd > 0.0).then(|| format!("Model calls cost ${:.2}", self.cost_usd)),
-            (unpriced > 0)
-                .then(|| format!("The cost of {} is not known", counted(unpriced, "scan"))),
-        ];
-        remarks.into_iter().flatten().collect()
-    }
-
-    fn show_omissions(&self, screen: &mut Screen) {
-        let rows = self.repositories.iter().filter(|row| !row.omissions().is_empty());
-        let rows: Vec<_> = rows.collect();
-        let (shown, more) = wording::cut(&rows, WORST_SHOWN);
-        for row in shown {
-            screen.line(&[(PLAIN, &row.repository)]);
-            for omission in row.omissions() {
-                screen.line(&[(YELLOW, &format!("  {omission}"))]);
-            }
+        let mut remarks = Vec::new();
+        let omitting = self.count(|row| !row.omissions().is_empty());
+        if omitting > 0 {
+            let repositories = counted(omitting, "repository");
+            remarks.push(format!(
+                "Paths were excluded, findings dismissed or rules replaced in {repositories}"
+            ));
         }
-        more.iter().for_each(|more| screen.line(&[(DIM, more)]));
-        screen.gap();
-    }
-
-    fn console(&self) -> String {
-        let mut screen = Screen::default();
-        screen.line(&[
-            (BOLD, "Sweep of "),
-            (BOLD, &self.subject),
-            (DIM, "  "),
-            (DIM, &self.sweep_id),
-        ]);
-        if !self.failure.is_empty() {
-            screen.line(&[(RED, "The sweep failed: "), (PLAIN, &self.failure)]);
+        let untriaged = self.count(|row| row.counts.is_some() && !row.triaged);
+        if untriaged > 0 {
+            let repositories = counted(untriaged, "repository");
+            remarks.push(format!("NOT TRIAGED: no model judged {repositories}"));
         }
-        screen.gap();
-        let (incomplete, _) = self.parts();
-        for row in incomplete {
-            let style = if row.rank.is_failure() { RED } else { YELLOW };
-            let outcome = format!("{:13}", row.outcome.to_uppercase());
-            screen.line(&[(style, &outcome), (PLAIN, &row.repository)]);
-            screen.line(&[(DIM, &format!("{:13}{}", "", row.reason))]);
+        if !self.checks_left_out.is_empty() {
+            remarks.push(format!("Checks left out: {}", self.checks_left_out.join(", ")));
         }
-        screen.gap();
-        let rows = self.repositories.iter().filter(|row| row.severities() != [0; 5]);
-        let mut worst: Vec<_> = rows.collect();
-        worst.sort_by_key(|row| Reverse(row.severities()));
-        let (shown, more) = wording::cut(&worst, WORST_SHOWN);
-        let width = shown.iter().map(|row| row.repository.chars().count()).max().unwrap_or(0);
-        for row in shown {
-            let counts = row.counts.unwrap_or_default().in_words();
-            screen.line(&[(PLAIN, &format!("{:width$}  {counts}", row.repository))]);
+        if self.cost_usd > 0.0 {
+            remarks.push(format!("Model calls cost ${:.2}", self.cost_usd));
         }
-        more.iter().for_each(|more| screen.line(&[(DIM, more)]));
-        screen.gap();
-        self.show_omissions(&mut screen);
-        self.remarks().iter().for_each(|remark| screen.line(&[(DIM, remark)]));
-        let mut closing = format!("Sweep {}: {}", self.state, self.tally());
-        if self.repositories.iter().any(|row| row.counts.is_some()) {
-            closing += &format!("; {}", self.counts.in_words());
+        let unpriced = self.count(|row| row.cost_usd.is_none());
+        if unpriced > 0 {
+            remarks.push(format!("The cost of {} is not known", counted(unpriced, "scan")));
         }
-        screen.line(&[(BOLD, &format!("{closing} ({})", wording::duration(self.duration_ms)))]);
-        screen.finish()
+        remarks
     }
 }

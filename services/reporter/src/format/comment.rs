@@ -1,7 +1,7 @@
 //! The comment on a ticket or pull request: the verdict, the account, and as many as fit of the
 //! findings that have no comment on their line.
 
-use smith_finding::{Standing, counted, truncated};
+use smith_finding::{counted, truncated};
 
 use super::markdown::{account, bullets, document, listing, quoted_notices, totals};
 use crate::markup::markdown::{code, without_mentions};
@@ -34,13 +34,22 @@ pub(super) fn render(report: &Report, limit: usize) -> String {
             return comment;
         }
     }
-    // Only whole lines go, since half a code span would let its content out.
-    let mut room = limit;
-    let fitting = comment.split_inclusive('\n').map_while(|line| {
-        room = room.checked_sub(line.chars().count())?;
-        Some(line)
-    });
-    fitting.collect()
+    first_lines(&comment, limit)
+}
+
+/// The lines of `comment` that fit in `limit` characters. No line is cut, since half a code span
+/// would let its content out.
+fn first_lines(comment: &str, limit: usize) -> String {
+    let mut fitting = String::new();
+    let mut length = 0;
+    for line in comment.split_inclusive('\n') {
+        length += line.chars().count();
+        if length > limit {
+            break;
+        }
+        fitting += line;
+    }
+    fitting
 }
 
 fn compose(report: &Report, detail: &Detail) -> String {
@@ -90,8 +99,9 @@ fn verdict(report: &Report) -> String {
     if report.failed() {
         return "security scan failed".to_owned();
     }
-    let noun = if report.scan.baseline.is_some() { "new finding" } else { "finding" };
-    let mut verdict = match (&report.scan.gate, report.new_and_existing().0.len()) {
+    let noun = report.scan.finding_noun();
+    let (new, _) = report.new_and_existing();
+    let mut verdict = match (&report.scan.gate, new.len()) {
         (Some(Gate { fail_on, failures: 0, .. }), _) => {
             format!("passed the gate at {fail_on}")
         }
@@ -101,7 +111,7 @@ fn verdict(report: &Report) -> String {
         (None, 0) => format!("no {noun}s"),
         (None, count) => counted(count, noun),
     };
-    if report.criteria(Standing::Partial).next().is_some() {
+    if report.is_partial() {
         verdict += ", in a scan with gaps";
     }
     verdict

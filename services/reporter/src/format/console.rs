@@ -5,8 +5,8 @@ use smith_finding::{Downgrade, Finding, Origin, Standing, Verdict, counted};
 use unicode_width::UnicodeWidthStr;
 
 use super::gate;
+use crate::markup::gutter_width;
 use crate::markup::terminal::{BOLD, CYAN, DIM, GREEN, PLAIN, RED, Screen, YELLOW, colour};
-use crate::markup::{gutter_width, source_lines};
 use crate::notice::{Level, Notice, notices};
 use crate::report::{Report, Triage};
 use crate::wording::{self, ACCOUNT_HEADING, cut};
@@ -22,11 +22,11 @@ pub(super) const HOW_TO_DISMISS: &str =
 
 pub(super) fn render(report: &Report) -> String {
     match &report.scan.gate {
+        None => whole(report),
         // A scan that failed has no verdict to give, and its reader needs the account.
         Some(_) if report.is_verbose || report.failed() => whole(report),
         Some(gate) if gate.failures == 0 => gate::passed(report, gate),
         Some(_) => gate::tripped(report),
-        None => whole(report),
     }
 }
 
@@ -37,7 +37,8 @@ fn whole(report: &Report) -> String {
         banners(&mut screen, report);
     }
     new_findings(&mut screen, report);
-    backlog(&mut screen, &report.new_and_existing().1);
+    let (_, existing) = report.new_and_existing();
+    backlog(&mut screen, &existing);
     totals(&mut screen, report);
     if !report.findings.is_empty() {
         screen.line(&[(DIM, HOW_TO_DISMISS)]);
@@ -49,7 +50,8 @@ fn whole(report: &Report) -> String {
 
 /// Each finding that the baseline lacks, in full.
 pub(super) fn new_findings(screen: &mut Screen, report: &Report) {
-    for finding in report.new_and_existing().0 {
+    let (new, _) = report.new_and_existing();
+    for finding in new {
         screen.gap();
         heading(screen, finding);
         body(screen, finding);
@@ -161,9 +163,11 @@ fn body(screen: &mut Screen, finding: &Finding) {
         // A lockfile's lines would only repeat the name and version.
         excerpt(screen, finding);
     }
-    let hops = (1..).zip(&finding.flow);
-    let hops = hops.map(|(number, hop)| format!("{number}. {} — {}", hop.location, hop.note));
-    field(screen, "flow", PLAIN, hops);
+    let mut steps = Vec::new();
+    for (number, step) in (1..).zip(&finding.flow) {
+        steps.push(format!("{number}. {} — {}", step.location, step.note));
+    }
+    field(screen, "flow", PLAIN, steps);
     // A scanner's details only repeat its flow or its advisories.
     if finding.origin == Origin::Master {
         let argument = finding.details.lines().filter(|line| !line.trim().is_empty());
@@ -172,12 +176,9 @@ fn body(screen: &mut Screen, finding: &Finding) {
     field(screen, "fix", PLAIN, finding.suggestion.lines().map(str::to_owned));
     if let Some(fix) = finding.checked_fix() {
         let note = format!("{} — {}", fix.location(), wording::fix_check(fix));
-        field(
-            screen,
-            "change",
-            PLAIN,
-            [note].into_iter().chain(fix.replacement.lines().map(str::to_owned)),
-        );
+        let mut lines = vec![note];
+        lines.extend(fix.replacement.lines().map(str::to_owned));
+        field(screen, "change", PLAIN, lines);
     }
     if finding.verdict != Verdict::NotExamined {
         field(screen, "verdict", PLAIN, [wording::verdict(&finding.verdict)]);
@@ -207,7 +208,7 @@ fn field(screen: &mut Screen, name: &str, style: Style, lines: impl IntoIterator
 }
 
 fn excerpt(screen: &mut Screen, finding: &Finding) {
-    let lines = source_lines(finding);
+    let lines = finding.source_lines();
     let width = gutter_width(&lines).max(INDENT.len() - 1);
     let accent = colour(finding.severity).bold();
     for line in lines {

@@ -4,7 +4,7 @@ use smith_finding::{Standing, counted};
 
 use super::console;
 use crate::markup::terminal::{DIM, GREEN, PLAIN, Screen};
-use crate::notice::{GATE_FAILED, Notice, PARTIAL, notices};
+use crate::notice::{Mark, Notice, notices};
 use crate::report::{Gate, Report};
 use crate::wording::{self, cut};
 
@@ -17,14 +17,16 @@ const LESSER_SHOWN: usize = 3;
 /// The verdict, the counts, and what qualifies them.
 pub(super) fn passed(report: &Report, gate: &Gate) -> String {
     let mut screen = Screen::default();
-    let noun = if report.scan.baseline.is_some() { "new finding" } else { "finding" };
+    let noun = report.scan.finding_noun();
     let verdict = format!("GATE PASSED — no {noun} at {} or above", gate.fail_on);
     screen.line(&[(GREEN.bold(), &verdict)]);
 
+    // The verdict and the counts take a line each. Notices get the rest before findings do.
+    let spare_lines = MAX_LINES - 2;
     let notices = one_for_each_mark(report);
-    let (notices, more_notices) = cut(&notices, MAX_LINES - 2);
+    let (notices, more_notices) = cut(&notices, spare_lines);
     let (new, _) = report.new_and_existing();
-    let room = MAX_LINES - 2 - notices.len();
+    let room = spare_lines - notices.len();
     for finding in new.into_iter().take(room.min(LESSER_SHOWN)) {
         console::heading(&mut screen, finding);
     }
@@ -45,7 +47,7 @@ pub(super) fn passed(report: &Report, gate: &Gate) -> String {
 fn one_for_each_mark(report: &Report) -> Vec<Notice> {
     let mut joined: Vec<Notice> = Vec::new();
     for mut notice in notices(report) {
-        if notice.mark == PARTIAL {
+        if notice.mark == Mark::Partial {
             let partial = report.criteria(Standing::Partial);
             let gaps: Vec<_> = partial.flat_map(|criterion| &criterion.coverage.gaps).collect();
             notice.text += &format!(" ({})", wording::listed(&gaps, 1));
@@ -62,12 +64,16 @@ fn one_for_each_mark(report: &Report) -> Vec<Notice> {
 pub(super) fn tripped(report: &Report) -> String {
     let mut screen = Screen::default();
     let (verdict, others): (Vec<_>, Vec<_>) =
-        one_for_each_mark(report).into_iter().partition(|notice| notice.mark == GATE_FAILED);
-    verdict.iter().for_each(|notice| console::banner(&mut screen, notice));
+        one_for_each_mark(report).into_iter().partition(|notice| notice.mark == Mark::GateFailed);
+    for notice in &verdict {
+        console::banner(&mut screen, notice);
+    }
     console::new_findings(&mut screen, report);
     console::totals(&mut screen, report);
     screen.line(&[(DIM, console::HOW_TO_DISMISS)]);
     screen.gap();
-    others.iter().for_each(|notice| console::banner(&mut screen, notice));
+    for notice in &others {
+        console::banner(&mut screen, notice);
+    }
     screen.finish()
 }

@@ -1,8 +1,8 @@
 //! The comment on a finding's line in a pull request.
 
-use smith_finding::{Finding, Fix, Verdict, truncated};
+use smith_finding::{Finding, Fix, Verdict};
 
-use super::markdown::{bullets, document, fix_as_diff, flow, link};
+use super::markdown::{bullets, document, fix_as_diff, flow, link, short_prose};
 use crate::markup::markdown::{code, prose, without_mentions};
 use crate::report::Dismissed;
 use crate::wording::{self, cut};
@@ -48,7 +48,7 @@ impl LineComment<'_> {
 }
 
 fn text(untrusted: &str) -> String {
-    prose(&truncated(untrusted, TEXT_LIMIT))
+    short_prose(untrusted, TEXT_LIMIT)
 }
 
 fn settled(finding: &Finding, state: &str, why: &str) -> String {
@@ -104,8 +104,9 @@ fn explanation(finding: &Finding) -> Vec<String> {
 /// Not every forge takes a longer fence around a suggestion, and some versions of GitLab run a
 /// `/command` that starts a line, even in one.
 fn can_be_suggested(fix: &Fix) -> bool {
-    let is_command = |line: &str| {
-        line.strip_prefix('/').is_some_and(|rest| rest.starts_with(char::is_alphabetic))
-    };
-    !fix.replacement.contains("```") && !fix.replacement.lines().any(is_command)
+    !fix.replacement.contains("```") && !fix.replacement.lines().any(is_slash_command)
+}
+
+fn is_slash_command(line: &str) -> bool {
+    line.strip_prefix('/').is_some_and(|rest| rest.starts_with(char::is_alphabetic))
 }

@@ -1,9 +1,10 @@
 //! `findings.md`, and the blocks that the other Markdown documents share with it.
 
-use smith_finding::{Downgrade, Finding, Fix, Standing, printable, truncated};
+use smith_finding::{Downgrade, Finding, Fix, SourceLine, Standing, printable, truncated};
+use smith_html::web_address;
 
+use crate::markup::gutter_width;
 use crate::markup::markdown::{code, code_block, code_block_in, prose};
-use crate::markup::{gutter_width, source_lines, web_address};
 use crate::notice::notices;
 use crate::report::Report;
 use crate::wording::{self, ACCOUNT_HEADING, cut};
@@ -32,6 +33,11 @@ pub(super) fn document(mut blocks: Vec<String>) -> String {
     blocks.join("\n\n") + "\n"
 }
 
+/// Untrusted `text` as Markdown, cut to `limit` characters.
+pub(super) fn short_prose(text: &str, limit: usize) -> String {
+    prose(&truncated(text, limit))
+}
+
 /// A list of `items`, which are Markdown already.
 pub(super) fn bullets(items: impl IntoIterator<Item = String>) -> String {
     items.into_iter().map(|item| format!("- {item}")).collect::<Vec<_>>().join("\n")
@@ -41,7 +47,7 @@ pub(super) fn bullets(items: impl IntoIterator<Item = String>) -> String {
 pub(super) fn quoted_notices(report: &Report, text_limit: usize) -> impl Iterator<Item = String> {
     notices(report)
         .into_iter()
-        .map(move |notice| format!("> **{}**", prose(&truncated(&notice.to_string(), text_limit))))
+        .map(move |notice| format!("> **{}**", short_prose(&notice.to_string(), text_limit)))
 }
 
 /// The `Found **14** issues` line, and the tallies under it.
@@ -57,17 +63,20 @@ pub(super) fn totals(report: &Report) -> [String; 2] {
 /// The account as a task list, then the measured lines. Each criterion shows at most `gap_limit`
 /// gaps, and each text at most `text_limit` characters.
 pub(super) fn account(report: &Report, gap_limit: usize, text_limit: usize) -> String {
-    let text = |text: &str| prose(&truncated(text, text_limit));
     let mut lines = Vec::new();
     for criterion in &report.account {
         let coverage = &criterion.coverage;
         let tick = if coverage.standing < Standing::Partial { 'x' } else { ' ' };
-        let (statement, answer) = (prose(&criterion.statement), text(&wording::answer(coverage)));
-        lines.push(format!("- [{tick}] {statement} — {answer}"));
-        lines.extend(wording::languages(coverage).iter().map(|line| format!("  - {}", text(line))));
+        let answer = short_prose(&wording::answer(coverage), text_limit);
+        lines.push(format!("- [{tick}] {} — {answer}", prose(&criterion.statement)));
+        for languages in wording::languages(coverage) {
+            lines.push(format!("  - {}", short_prose(&languages, text_limit)));
+        }
         let (gaps, more) = cut(&coverage.gaps, gap_limit);
-        let gaps = gaps.iter().map(|gap| text(&gap.to_string()));
-        lines.extend(gaps.chain(more).map(|gap| format!("  - {gap}")));
+        for gap in gaps {
+            lines.push(format!("  - {}", short_prose(&gap.to_string(), text_limit)));
+        }
+        lines.extend(more.map(|more| format!("  - {more}")));
     }
     for measured in report.measures.iter().flat_map(wording::measured) {
         lines.push(format!("\n{measured}"));
@@ -77,7 +86,7 @@ pub(super) fn account(report: &Report, gap_limit: usize, text_limit: usize) -> S
 
 /// A finding on one line.
 pub(super) fn listing(finding: &Finding) -> String {
-    let title = prose(&truncated(&finding.title, TITLE_LIMIT));
+    let title = short_prose(&finding.title, TITLE_LIMIT);
     let mut facts = vec![code(&wording::place(finding))];
     facts.extend(wording::commit(finding).map(|commit| prose(&commit)));
     facts.extend(wording::badges(finding));
@@ -86,9 +95,7 @@ pub(super) fn listing(finding: &Finding) -> String {
 }
 
 fn section(finding: &Finding) -> Vec<String> {
-    let field = |name: &str, value: &str| format!("**{name}:** {value}");
-    let paragraphs = |text: &str| text.lines().map(prose).collect::<Vec<_>>();
-    let title = prose(&truncated(&finding.title, TITLE_LIMIT));
+    let title = short_prose(&finding.title, TITLE_LIMIT);
     let mut blocks = vec![format!("### {}: {title}", wording::label(finding.severity))];
 
     let mut place = code(&wording::place(finding));
@@ -100,13 +107,14 @@ fn section(finding: &Finding) -> Vec<String> {
         blocks.extend(secret.provider.iter().map(|provider| field("Provider", &prose(provider))));
         blocks.extend(secret.revoke_url.iter().map(|url| field("Revoke", &link(url))));
     }
-    blocks.extend(paragraphs(wording::description(finding)));
-    blocks.extend(paragraphs(&finding.details));
+    blocks.extend(wording::description(finding).lines().map(prose));
+    blocks.extend(finding.details.lines().map(prose));
     blocks.extend(excerpt(finding));
 
     if let Some(package) = &finding.package {
         blocks.push(field("Package", &prose(&wording::package(package))));
-        blocks.push(bullets(package.advisories.iter().map(|it| prose(&wording::advisory(it)))));
+        let advisories = package.advisories.iter().map(wording::advisory);
+        blocks.push(bullets(advisories.map(|advisory| prose(&advisory))));
     }
     blocks.extend(flow(finding));
     if !finding.suggestion.is_empty() {
@@ -125,12 +133,21 @@ fn section(finding: &Finding) -> Vec<String> {
     blocks
 }
 
+fn field(name: &str, value: &str) -> String {
+    format!("**{name}:** {value}")
+}
+
 /// The steps of a finding's flow as a numbered list, if it has any.
 pub(super) fn flow(finding: &Finding) -> Option<String> {
-    let hops = (1..).zip(&finding.flow).map(|(number, hop)| {
-        format!("\n{number}. {} — {}", code(&hop.location.to_string()), prose(&hop.note))
-    });
-    (!finding.flow.is_empty()).then(|| format!("**Flow:**\n{}", hops.collect::<String>()))
+    if finding.flow.is_empty() {
+        return None;
+    }
+    let mut list = "**Flow:**\n".to_owned();
+    for (number, step) in (1..).zip(&finding.flow) {
+        let place = code(&step.location.to_string());
+        list += &format!("\n{number}. {place} — {}", prose(&step.note));
+    }
+    Some(list)
 }
 
 /// A checked fix, which holds no control character but tabs, under the place that it is for.
@@ -141,22 +158,25 @@ pub(super) fn fix_as_diff(fix: &Fix) -> String {
     code_block_in("diff", &lines)
 }
 
+/// `address` as a link if it is a web address that cannot end the link early, and else as code.
 pub(super) fn link(address: &str) -> String {
-    web_address(address)
-        .filter(|url| !url.as_str().contains(['<', '>', ' ']))
-        .map_or_else(|| code(address), |url| format!("<{url}>"))
+    match web_address(address) {
+        Some(url) if !url.as_str().contains(['<', '>', ' ']) => format!("<{url}>"),
+        _ => code(address),
+    }
 }
 
 fn excerpt(finding: &Finding) -> Option<String> {
-    let lines = source_lines(finding);
+    let lines = finding.source_lines();
+    if lines.is_empty() {
+        return None;
+    }
     let width = gutter_width(&lines);
-    let rows: Vec<_> = lines
-        .iter()
-        .map(|line| {
-            let pointer = if line.cited { '>' } else { ' ' };
-            let (number, text) = (line.number, [&*line.before, &line.marked, &line.after].concat());
-            format!("{pointer} {number:>width$} | {text}").trim_end().to_owned()
-        })
-        .collect();
-    (!rows.is_empty()).then(|| code_block(&rows))
+    let mut rows = Vec::new();
+    for SourceLine { number, cited, before, marked, after } in lines {
+        let pointer = if cited { '>' } else { ' ' };
+        let row = format!("{pointer} {number:>width$} | {before}{marked}{after}");
+        rows.push(row.trim_end().to_owned());
+    }
+    Some(code_block(&rows))
 }

@@ -2,6 +2,7 @@
 
 mod comment;
 mod console;
+mod csv;
 mod cyclonedx;
 mod gate;
 pub(crate) mod html;
@@ -33,6 +34,8 @@ pub enum Format {
     Json,
     /// `findings.html`.
     Html,
+    /// `findings.csv`.
+    Csv,
     /// `sbom.cdx.json`.
     CycloneDx,
     /// `result.md`.
@@ -54,6 +57,7 @@ impl Format {
             Self::Sarif => sarif::render(report),
             Self::Json => json::render(report),
             Self::Html => html::render(report),
+            Self::Csv => csv::render(report),
             Self::CycloneDx => cyclonedx::render(report),
             Self::Result => result::render(report),
             Self::Comment { limit } => comment::render(report, limit),

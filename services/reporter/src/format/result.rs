@@ -1,11 +1,11 @@
 //! `result.md`: the record of a run, with nothing cut.
 
-use smith_finding::{Finding, Origin, Snapshot, counted};
+use smith_finding::{Finding, Origin, counted};
+use smith_proto::Usage;
 
 use super::markdown::{account, bullets, document, listing, quoted_notices, totals};
 use crate::markup::markdown::{code, prose};
-use crate::report::{Dismissed, Report, Step, Usage};
-use crate::trend::Trend;
+use crate::report::{Dismissed, Report, Step, Trend};
 use crate::wording::{self, ACCOUNT_HEADING};
 
 pub(super) fn render(report: &Report) -> String {
@@ -20,30 +20,34 @@ pub(super) fn render(report: &Report) -> String {
     }
     blocks.extend(quoted_notices(report, usize::MAX));
 
-    let mut section = |heading: &str, body: String| {
+    let sections = [
+        (ACCOUNT_HEADING, account(report, usize::MAX, usize::MAX)),
+        ("Findings", findings(report)),
+        ("Dismissed", bullets(report.dismissed.iter().map(dismissal))),
+        ("Not obeyed", bullets(scan.not_obeyed.iter().map(|item| prose(item)))),
+        ("Decisions", bullets(report.decisions.iter().map(|decision| prose(decision)))),
+        ("Security Trend", report.trend.as_ref().map(trend).unwrap_or_default()),
+        ("Model Usage", bullets(report.usage.iter().map(usage))),
+        ("Execution Trail", bullets(report.trail.iter().map(step))),
+    ];
+    for (heading, body) in sections {
         if !body.is_empty() {
             blocks.extend([format!("## {heading}"), body]);
         }
-    };
-    section(ACCOUNT_HEADING, account(report, usize::MAX, usize::MAX));
-    section("Findings", findings(report));
-    section("Dismissed", bullets(report.dismissed.iter().map(dismissal)));
-    section("Not obeyed", bullets(scan.not_obeyed.iter().map(|item| prose(item))));
-    section("Decisions", bullets(report.decisions.iter().map(|decision| prose(decision))));
-    section("Security Trend", report.trend.as_ref().map(trend).unwrap_or_default());
-    section("Model Usage", bullets(report.usage.iter().map(usage)));
-    section("Execution Trail", bullets(report.trail.iter().map(step)));
+    }
     document(blocks)
 }
 
 fn front_matter(report: &Report) -> String {
     let scan = &report.scan;
-    let tokens =
-        |kind: fn(&Usage) -> u64| report.usage.iter().map(kind).fold(0, u64::saturating_add);
-    let input = tokens(|usage| usage.input_tokens);
-    let output = tokens(|usage| usage.output_tokens);
-    let cache_read = tokens(|usage| usage.cache_read_tokens);
-    let cache_write = tokens(|usage| usage.cache_write_tokens);
+    let [mut input, mut output, mut cache_read, mut cache_write] = [0_u64; 4];
+    // The counts are a provider's word, so they may be absurd.
+    for usage in &report.usage {
+        input = input.saturating_add(usage.input_tokens);
+        output = output.saturating_add(usage.output_tokens);
+        cache_read = cache_read.saturating_add(usage.cache_read_tokens);
+        cache_write = cache_write.saturating_add(usage.cache_write_tokens);
+    }
     let total = [input, output, cache_read, cache_write].into_iter().fold(0, u64::saturating_add);
     [
         "---".to_owned(),
@@ -64,7 +68,8 @@ fn front_matter(report: &Report) -> String {
 /// `text` as a YAML scalar. The block follows the title, so viewers read it as Markdown too, and
 /// anything that could be markup is written as an escape.
 fn yaml_string(text: &str) -> String {
-    let is_word = text.chars().all(|it| it.is_ascii_alphanumeric() || it == '-');
+    let is_word =
+        text.chars().all(|character| character.is_ascii_alphanumeric() || character == '-');
     // An inner hyphen and a letter rule out the numbers, dates and keywords of YAML.
     if is_word && text.trim_matches('-').contains('-') && text.contains(char::is_uppercase) {
         return text.to_owned();
@@ -103,23 +108,23 @@ fn trend(Trend { previous, current, .. }: &Trend) -> String {
         let findings = counted(current.findings_retained, "raw finding");
         return format!("No earlier snapshot to compare with. This scan has {findings}.");
     };
-    let row = |metric: &str, count: fn(&Snapshot) -> usize| {
-        let (last, this) = (count(previous), count(current));
-        let delta = match this as i128 - last as i128 {
-            0 => "0".to_owned(),
-            change => format!("{change:+}"),
-        };
-        format!("| {metric} | {last} | {this} | {delta} |")
-    };
     [
         format!("Raw scanner findings, against the scan of {}.\n", wording::day(previous.date)),
         "| Metric | Last Scan | This Scan | Delta |\n|---|---:|---:|---:|".to_owned(),
-        row("Critical", |snapshot| snapshot.findings_critical),
-        row("High", |snapshot| snapshot.findings_high),
-        row("Medium", |snapshot| snapshot.findings_medium),
-        row("Total", |snapshot| snapshot.findings_retained),
+        trend_row("Critical", previous.findings_critical, current.findings_critical),
+        trend_row("High", previous.findings_high, current.findings_high),
+        trend_row("Medium", previous.findings_medium, current.findings_medium),
+        trend_row("Total", previous.findings_retained, current.findings_retained),
     ]
     .join("\n")
+}
+
+fn trend_row(metric: &str, last: usize, this: usize) -> String {
+    let delta = match this as i128 - last as i128 {
+        0 => "0".to_owned(),
+        change => format!("{change:+}"),
+    };
+    format!("| {metric} | {last} | {this} | {delta} |")
 }
 
 fn usage(usage: &Usage) -> String {

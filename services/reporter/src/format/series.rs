@@ -3,7 +3,7 @@
 use smith_finding::{Severity, Snapshot, counted, truncated};
 
 use crate::markup::terminal::{BOLD, DIM, PLAIN, Screen, colour};
-use crate::trend::{BANDS, bands, latest, total};
+use crate::snapshot::{BANDS, bands, latest, total};
 use crate::wording::{self, day};
 
 /// A fill for each band, so that bars also read with no colour.
@@ -31,14 +31,14 @@ pub fn draw_trend(series: &[Snapshot]) -> Option<String> {
         screen.line(&[(BOLD, name), (PLAIN, &wording::snapshot(snapshot))]);
     }
     screen.gap();
-    sparkline(&mut screen, "Critical:   ", Severity::Critical, series, |it| bands(it)[0]);
-    sparkline(&mut screen, "High:       ", Severity::High, series, |it| bands(it)[1]);
+    sparkline(&mut screen, "Critical:   ", Severity::Critical, series, |scan| bands(scan)[0]);
+    sparkline(&mut screen, "High:       ", Severity::High, series, |scan| bands(scan)[1]);
     screen.gap();
     bars(&mut screen, series);
     screen.gap();
     let cost: f64 = series.iter().map(|snapshot| snapshot.cost_usd).sum();
-    screen
-        .line(&[(BOLD, "Average cost: "), (PLAIN, &format!("${:.4}", cost / series.len() as f64))]);
+    let average = cost / series.len() as f64;
+    screen.line(&[(BOLD, "Average cost: "), (PLAIN, &format!("${average:.4}"))]);
     screen.line(&[(BOLD, "Total cost:   "), (PLAIN, &format!("${cost:.4}"))]);
     Some(screen.finish())
 }
@@ -54,8 +54,9 @@ fn sparkline(
     let counts: Vec<u64> = latest(series, SPARKS_SHOWN).iter().map(count).collect();
     let peak = counts.iter().copied().fold(1, u64::max);
     // Rounding up keeps the lowest level for none at all.
-    let sparks: String = counts.iter().map(|it| LEVELS[(it * 7).div_ceil(peak) as usize]).collect();
-    let recent: Vec<_> = latest(series, 6).iter().map(|it| count(it).to_string()).collect();
+    let sparks: String =
+        counts.iter().map(|count| LEVELS[(count * 7).div_ceil(peak) as usize]).collect();
+    let recent: Vec<_> = latest(series, 6).iter().map(|scan| count(scan).to_string()).collect();
     let earlier = if series.len() > recent.len() { "… " } else { "" };
     let figures = format!("  {earlier}{}", recent.join(" → "));
     screen.line(&[(BOLD, name), (colour(severity), &sparks), (PLAIN, &figures)]);
@@ -67,8 +68,8 @@ fn bars(screen: &mut Screen, series: &[Snapshot]) {
     let header = format!("Date        {:BRANCH_WIDTH$} Critical  High Medium  Total", "Branch");
     screen.line(&[(DIM, &header), (DIM, "  █ critical ▓ high ▒ medium ░ other")]);
     if series.len() > shown.len() {
-        screen
-            .line(&[(DIM, &format!("({})", counted(series.len() - shown.len(), "earlier scan")))]);
+        let earlier = counted(series.len() - shown.len(), "earlier scan");
+        screen.line(&[(DIM, &format!("({earlier})"))]);
     }
     for snapshot in shown {
         let bands = bands(snapshot);

@@ -1,8 +1,7 @@
 //! Untrusted text as Markdown that shows it and does nothing else.
 
 use smith_finding::printable;
-
-use super::code_spans;
+use smith_finding::wording::code_spans;
 
 /// `text` on one line. Its own code spans are kept; every other construct is shown as typed.
 pub(crate) fn prose(text: &str) -> String {
@@ -68,15 +67,11 @@ impl Line {
         }
         self.close_code();
         for (index, character) in word.char_indices() {
-            // An underscore between letters is not emphasis, and identifiers read better bare.
-            let inside_word = || {
-                word[..index].ends_with(char::is_alphanumeric)
-                    && word[index + 1..].starts_with(char::is_alphanumeric)
-            };
             match character {
                 '<' => self.markdown += "&lt;",
                 '&' => self.markdown += "&amp;",
-                '_' if inside_word() => self.markdown.push('_'),
+                // An underscore between letters is not emphasis, and names read better bare.
+                '_' if is_between_letters(word, index) => self.markdown.push('_'),
                 '\\' | '`' | '*' | '_' | '[' | ']' | '~' | '#' | '$' => {
                     self.markdown.extend(['\\', character]);
                 }
@@ -92,16 +87,20 @@ impl Line {
     }
 }
 
+fn is_between_letters(word: &str, underscore: usize) -> bool {
+    word[..underscore].ends_with(char::is_alphanumeric)
+        && word[underscore + 1..].starts_with(char::is_alphanumeric)
+}
+
 /// Whether a forge would make `word` a link, a mention or a cross-reference. Backslashes do not
 /// stop that; only a code span does.
 fn is_linked_by_forges(word: &str) -> bool {
-    let is_reference = |(index, _): (usize, &str)| {
-        word[index + 1..].starts_with(|next: char| next.is_ascii_digit())
-    };
-    word.contains('@')
-        || word.contains("://")
-        || word.as_bytes().windows(4).any(|start| start.eq_ignore_ascii_case(b"www."))
-        || word.match_indices(['#', '!']).any(is_reference)
+    let is_address = word.contains("://")
+        || word.as_bytes().windows(4).any(|start| start.eq_ignore_ascii_case(b"www."));
+    // Such as `#12` for an issue, or `!12` for a merge request.
+    let mut after_signs = word.split(['#', '!']).skip(1);
+    let is_reference = after_signs.any(|rest| rest.starts_with(|next: char| next.is_ascii_digit()));
+    word.contains('@') || is_address || is_reference
 }
 
 /// `line`, escaped where its start would open a list, quote or rule, or be a `/command`.

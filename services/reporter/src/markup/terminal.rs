@@ -66,10 +66,16 @@ fn defused(mut line: String) -> String {
     if !line.contains("##") {
         return line;
     }
-    let opens_command = |index: usize| {
-        let after_name = line[index + 1..].trim_start_matches(|it: char| it.is_ascii_alphabetic());
-        line[..index].ends_with('#') && after_name.starts_with('[')
-    };
-    let look_alike = |(index, it)| if it == '#' && opens_command(index) { '♯' } else { it };
-    line.char_indices().map(look_alike).collect()
+    let mut safe = String::with_capacity(line.len());
+    for (index, character) in line.char_indices() {
+        let is_command = character == '#' && opens_command(&line, index);
+        safe.push(if is_command { '♯' } else { character });
+    }
+    safe
+}
+
+/// Whether the `#` at `index` is the second one of `##name[`.
+fn opens_command(line: &str, index: usize) -> bool {
+    let after_name = line[index + 1..].trim_start_matches(|next: char| next.is_ascii_alphabetic());
+    line[..index].ends_with('#') && after_name.starts_with('[')
 }

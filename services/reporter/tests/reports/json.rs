@@ -25,7 +25,7 @@ fn the_manual_names_every_field_of_the_document_its_scan_and_its_findings() {
     let manual = include_str!("../../../../docs/reports.md");
     let document = parsed(Format::Json, &sample::report());
     let objects = [&document, &document["scan"], &document["findings"][0]];
-    for field in objects.into_iter().filter_map(Value::as_object).flat_map(|it| it.keys()) {
+    for field in objects.into_iter().filter_map(Value::as_object).flat_map(|object| object.keys()) {
         assert!(manual.contains(&format!("`{field}`")), "`{field}` is not documented");
     }
 }

@@ -1,6 +1,8 @@
 //! What readers of each document see.
 #![allow(clippy::unwrap_used)]
 
+mod browser;
+mod csv;
 mod cyclonedx;
 mod html;
 mod json;
@@ -9,6 +11,7 @@ mod marks;
 mod sample;
 mod sarif;
 mod service;
+mod sweep;
 mod terminal;
 
 use proptest::test_runner::{Config, RngSeed};
@@ -30,7 +33,7 @@ fn unstyled(text: &str) -> String {
     let mut parts = text.split("\x1b[");
     let start = parts.next().unwrap().to_owned();
     parts.fold(start, |plain, part| {
-        let rest = part.trim_start_matches(|it: char| it.is_ascii_digit());
+        let rest = part.trim_start_matches(|next: char| next.is_ascii_digit());
         plain + rest.strip_prefix('m').expect("styles are the only escapes")
     })
 }

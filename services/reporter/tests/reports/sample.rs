@@ -8,9 +8,8 @@ use smith_finding::{
     Finding, FlowStep, Gap, Identity, Location, Novelty, Origin, Package, Region, RepoPath, RuleId,
     Scope, Secret, SecretKind, Severity, Snapshot, Verdict,
 };
-use smith_reporter::{
-    Churn, Criterion, Dismissed, DismissedBy, Measures, Report, Scan, Step, Trend, Triage, Usage,
-};
+use smith_proto::{Churn, Measures, Usage};
+use smith_reporter::{Criterion, Dismissed, DismissedBy, Report, Scan, Step, Trend, Triage};
 
 /// A finding with no place, excerpt or advice.
 pub(crate) fn bare(rule: &str, severity: Severity, title: &str) -> Finding {
@@ -22,8 +21,12 @@ pub(crate) fn at(path: &str, line: u32) -> Location {
     Location::line(RepoPath::new(path).unwrap(), line)
 }
 
+fn step(path: &str, line: u32, note: &str, code: &str) -> FlowStep {
+    let excerpt = Some(Excerpt { first_line: line, lines: vec![code.into()], mark: None });
+    FlowStep { excerpt, ..FlowStep::new(at(path, line), note) }
+}
+
 pub(crate) fn injection() -> Finding {
-    let hop = |path, line, note: &str| FlowStep { location: at(path, line), note: note.into() };
     Finding {
         origin: Origin::Flow,
         category: Category::new("injection"),
@@ -46,8 +49,13 @@ pub(crate) fn injection() -> Finding {
         }),
         evidence_mode: EvidenceMode::AnalyzedFromSource,
         flow: vec![
-            hop("shop/routes.py", 12, "`request.args` is read into `email`"),
-            hop("shop/users.py", 47, "it reaches `cursor.execute`"),
+            step(
+                "shop/routes.py",
+                12,
+                "`request.args` is read into `email`",
+                "email = request.args",
+            ),
+            step("shop/users.py", 47, "it reaches `cursor.execute`", "cursor.execute(query)"),
         ],
         verdict: Verdict::Upheld { reason: "Nothing validates the address on the way.".into() },
         ..bare("sql-injection", Severity::High, "SQL injection")
@@ -198,6 +206,7 @@ pub(crate) fn report() -> Report {
             previous: Some(series[5].clone()),
             current: series[6].clone(),
             churn: Some(Churn { new: 1, fixed: 4, persisting: 8, unknown: 2 }),
+            fixed: vec![Identity(0xf1ced).into()],
         }),
         series,
         trail: vec![Step {
@@ -264,7 +273,7 @@ pub(crate) fn quoting(text: &str) -> Report {
         suggestion: owned(),
         location: Some(place.clone()),
         excerpt: Some(Excerpt { first_line: 1, lines: vec![owned(), owned()], mark: Some(1..4) }),
-        flow: vec![FlowStep { location: place, note: owned() }],
+        flow: vec![step(place.path.as_str(), 1, text, text)],
         verdict: Verdict::Refuted {
             reason: owned(),
             quote: owned(),

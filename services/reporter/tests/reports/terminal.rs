@@ -67,7 +67,7 @@ proptest! {
         let summary = unstyled(&Format::Summary.render(&report));
         for output in [console(&report), summary, unstyled(&draw_trend(&report.series).unwrap())] {
             for line in output.split('\n') {
-                prop_assert!(!line.contains(|it: char| it.is_control() || it == '\u{202e}'), "{line:?}");
+                prop_assert!(!line.contains(|next: char| next.is_control() || next == '\u{202e}'), "{line:?}");
                 prop_assert!(!line.trim_start().starts_with("::"), "{line}");
                 prop_assert!(!line.contains("##vso[") && !line.contains("##["), "{line}");
             }

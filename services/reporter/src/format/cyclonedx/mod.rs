@@ -36,11 +36,13 @@ pub(super) fn render(report: &Report) -> String {
 /// Each package's `bom-ref`: its package URL, numbered where masking has made two the same.
 fn references(packages: &[Component]) -> Vec<String> {
     let mut taken = HashSet::new();
-    let reference = |(position, package)| match purl::of(package) {
-        purl if taken.insert(purl.clone()) => purl,
-        purl => format!("{purl}|{position}"),
-    };
-    packages.iter().enumerate().map(reference).collect()
+    let mut references = Vec::new();
+    for (position, package) in packages.iter().enumerate() {
+        let purl = purl::of(package);
+        let is_first = taken.insert(purl.clone());
+        references.push(if is_first { purl } else { format!("{purl}|{position}") });
+    }
+    references
 }
 
 fn metadata(report: &Report) -> Value {

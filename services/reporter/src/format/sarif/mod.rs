@@ -12,7 +12,7 @@ use self::schema::{
     Driver, Invocation, Level, Log, Message, Notification, Run, RunProperties, Tool,
 };
 use super::json::pretty;
-use crate::notice::{self, GATE_FAILED, notices};
+use crate::notice::{self, Mark, notices};
 use crate::report::Report;
 use crate::wording;
 
@@ -27,8 +27,7 @@ const GAPS_SHOWN: usize = 20;
 
 pub(super) fn render(report: &Report) -> String {
     // New findings lead, so that a backlog cannot push them past a limit.
-    let (mut findings, existing) = report.new_and_existing();
-    findings.extend(existing);
+    let mut findings = report.new_first();
     findings.truncate(RESULT_LIMIT);
 
     let log = log(report, &findings);
@@ -80,7 +79,7 @@ fn notifications(report: &Report, omitted: usize) -> Vec<Notification> {
     for notice in notices(report) {
         // An error here says that the tool failed (section 3.20.21), which a tripped gate is not.
         let level = match notice.level {
-            notice::Level::Error if notice.mark != GATE_FAILED => Level::Error,
+            notice::Level::Error if notice.mark != Mark::GateFailed => Level::Error,
             _ => Level::Warning,
         };
         add(level, &notice.to_string());

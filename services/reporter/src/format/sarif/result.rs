@@ -76,8 +76,10 @@ fn location(location: Option<&smith_finding::Location>) -> Location {
     let region = location.and_then(|location| location.region.as_ref());
     let start_line = region.map_or(1, |region| region.start_line.max(1));
     let end_line = region.map_or(start_line, |region| region.end_line.max(start_line));
+    // One impossible region would void the whole upload, so such columns are left out.
     let columns = region.and_then(|region| region.columns.as_ref()).filter(|columns| {
-        columns.start >= 1 && columns.end >= if end_line > start_line { 1 } else { columns.start }
+        let least_end = if end_line > start_line { 1 } else { columns.start };
+        columns.start >= 1 && columns.end >= least_end
     });
     let physical_location = PhysicalLocation {
         artifact_location: ArtifactLocation { uri: utf8_percent_encode(path, ENCODED).to_string() },
@@ -103,13 +105,17 @@ fn fix(fix: &Fix) -> SarifFix<'_> {
     }
 }
 
-fn code_flow(hops: &[FlowStep]) -> Option<CodeFlow> {
-    let locations = hops.iter().map(|hop| {
-        let message = Some(Message::new(&hop.note));
-        ThreadFlowLocation { location: Location { message, ..location(Some(&hop.location)) } }
-    });
-    (!hops.is_empty())
-        .then(|| CodeFlow { thread_flows: [ThreadFlow { locations: locations.collect() }] })
+fn code_flow(steps: &[FlowStep]) -> Option<CodeFlow> {
+    if steps.is_empty() {
+        return None;
+    }
+    let mut locations = Vec::new();
+    for step in steps {
+        let message = Some(Message::new(&step.note));
+        let location = Location { message, ..location(Some(&step.location)) };
+        locations.push(ThreadFlowLocation { location });
+    }
+    Some(CodeFlow { thread_flows: [ThreadFlow { locations }] })
 }
 
 fn properties(finding: &Finding) -> ResultProperties<'_> {

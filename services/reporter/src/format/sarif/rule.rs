@@ -25,19 +25,14 @@ pub(super) fn id(finding: &Finding) -> String {
 /// The rule `id`, described from its findings, of which there is at least one.
 pub(super) fn describe(id: String, findings: &[&Finding]) -> Rule {
     let first = findings[0];
-    // A forge shows these texts on every alert of the rule, so one finding's own words won't do.
-    let shared = |text: fn(&Finding) -> &str| {
-        let candidate = text(first);
-        let is_shared = findings.iter().all(|finding| text(finding) == candidate);
-        (is_shared && !candidate.trim().is_empty()).then_some(candidate)
-    };
     let family = match first.cwe {
         Some(cwe) => format!("{} ({}, {cwe})", first.rule, first.category),
         None => format!("{} ({})", first.rule, first.category),
     };
-    let title = shared(|finding| &finding.title).unwrap_or(&family);
-    let description = shared(|finding| &finding.description).unwrap_or(title);
-    let help = shared(|finding| &finding.suggestion).unwrap_or("See the result's message.");
+    let title = shared_text(findings, |finding| &finding.title).unwrap_or(&family);
+    let description = shared_text(findings, |finding| &finding.description).unwrap_or(title);
+    let help =
+        shared_text(findings, |finding| &finding.suggestion).unwrap_or("See the result's message.");
     Rule {
         name: name(&id),
         id,
@@ -47,6 +42,14 @@ pub(super) fn describe(id: String, findings: &[&Finding]) -> Rule {
         default_configuration: Configuration { level: first.severity.into() },
         properties: RuleProperties { security_severity: score(first.severity), tags: tags(first) },
     }
+}
+
+/// The `text` of `findings`, if they all have the same. A forge shows a rule's texts on each of its
+/// alerts, so one finding's own words won't do.
+fn shared_text<'a>(findings: &[&'a Finding], text: fn(&Finding) -> &str) -> Option<&'a str> {
+    let candidate = text(findings.first()?);
+    let is_shared = findings.iter().all(|finding| text(finding) == candidate);
+    (is_shared && !candidate.trim().is_empty()).then_some(candidate)
 }
 
 /// `SqlInjectionHigh` for `sql-injection.high`. Validators want a name that differs from the id.
@@ -90,5 +93,7 @@ fn tags(finding: &Finding) -> Vec<String> {
 /// Every id and alias of the advisories behind `finding`, worst first.
 pub(super) fn advisory_ids(finding: &Finding) -> impl Iterator<Item = &str> {
     let advisories = finding.package.iter().flat_map(|package| &package.advisories);
-    advisories.flat_map(|it| std::iter::once(&it.id).chain(&it.aliases)).map(String::as_str)
+    let ids =
+        advisories.flat_map(|advisory| std::iter::once(&advisory.id).chain(&advisory.aliases));
+    ids.map(String::as_str)
 }

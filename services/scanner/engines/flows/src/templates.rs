@@ -132,7 +132,7 @@ impl Templates {
         let pages = self.all.iter().filter(|template| template.is_page);
         for output in pages.flat_map(|template| &template.outputs) {
             let location = &output.location;
-            let step = |note: &str| FlowStep { location: location.clone(), note: note.to_owned() };
+            let step = |note: &str| FlowStep::new(location.clone(), note);
             if output.reads_request {
                 let flow = vec![
                     step("request data is read by the template"),

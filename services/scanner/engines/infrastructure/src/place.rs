@@ -116,6 +116,6 @@ impl Hop {
     }
 
     pub(crate) fn step(&self) -> FlowStep {
-        FlowStep { location: self.place.location(), note: self.note.clone() }
+        FlowStep::new(self.place.location(), &self.note)
     }
 }

@@ -120,7 +120,7 @@ impl<'a> Analysis<'a> {
                 phrase if phrase.contains(' ') => format!("reaches {phrase}"),
                 name => format!("reaches `{name}`"),
             };
-            hit.flow.push(FlowStep { location: hit.location.clone(), note });
+            hit.flow.push(FlowStep::new(hit.location.clone(), note));
             let call = match rule.blames_caller {
                 true => taint.open_calls().filter(|call| self.is_shared(call)).last(),
                 false => taint.handed_over(),
@@ -178,10 +178,8 @@ impl<'a> Analysis<'a> {
 
     /// `hit`, with the path that `taint` has come and the guesses made on the way.
     fn traced(&self, hit: Hit, taint: &Taint) -> Hit {
-        let step = |step: &Step| FlowStep {
-            location: self.location(step.place),
-            note: note(&step.event, taint.label),
-        };
+        let step =
+            |step: &Step| FlowStep::new(self.location(step.place), note(&step.event, taint.label));
         let mut flow: Vec<_> = taint.steps().map(step).collect();
         flow.reverse();
         Hit {
@@ -237,9 +235,9 @@ impl<'a> Analysis<'a> {
                 self.tally.sinks_reached += 1;
                 let mut hit = self.traced(output.hit(rule), taint);
                 let note = "is passed to the template".to_owned();
-                hit.flow.push(FlowStep { location: self.location(self.place(site.span)), note });
+                hit.flow.push(FlowStep::new(self.location(self.place(site.span)), note));
                 let note = "is written unescaped".to_owned();
-                hit.flow.push(FlowStep { location: output.location.clone(), note });
+                hit.flow.push(FlowStep::new(output.location.clone(), note));
                 self.report(hit, Some(taint), site);
             }
         }

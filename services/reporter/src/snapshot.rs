@@ -1,35 +1,10 @@
-//! Scans compared over time.
+//! The counts in a snapshot, as the trend draws them.
 
-use serde::Serialize;
 use smith_finding::{Severity, Snapshot};
 
 /// What each of a snapshot's [`bands`] is drawn as. Snapshots do not tell low from info.
 pub(crate) const BANDS: [Severity; 4] =
     [Severity::Critical, Severity::High, Severity::Medium, Severity::Low];
-
-/// This scan's raw findings against the previous snapshot.
-#[derive(Clone, Debug, Serialize)]
-pub struct Trend {
-    /// Absent for the first scan.
-    pub previous: Option<Snapshot>,
-    /// This scan.
-    pub current: Snapshot,
-    /// Absent if the previous snapshot has no fingerprints.
-    pub churn: Option<Churn>,
-}
-
-/// Findings compared one by one.
-#[derive(Clone, Copy, Debug, Serialize)]
-pub struct Churn {
-    /// In this scan only.
-    pub new: u32,
-    /// Gone, and their check ran whole.
-    pub fixed: u32,
-    /// In both scans.
-    pub persisting: u32,
-    /// Gone, but their check did not run whole.
-    pub unknown: u32,
-}
 
 /// Critical, high, medium and all lesser findings. Ordered, they rank scans from best to worst.
 ///
