@@ -66,6 +66,13 @@ pub(crate) fn severities(report: &Report) -> String {
 
 /// The lines under the total, each where it applies: baseline, verdicts, dismissals and trend.
 pub(crate) fn tallies(report: &Report) -> Vec<String> {
+    let mut lines = tallies_of_this_scan(report);
+    lines.extend(report.trend.as_ref().and_then(|trend| trend.churn).map(churn));
+    lines
+}
+
+/// The same without the trend.
+pub(crate) fn tallies_of_this_scan(report: &Report) -> Vec<String> {
     let mut lines = Vec::new();
     if let Some(baseline) = &report.scan.baseline {
         let (new, existing) = report.new_and_existing();
@@ -82,7 +89,6 @@ pub(crate) fn tallies(report: &Report) -> Vec<String> {
         };
         lines.push(format!("Dismissed: {dismissed}{by_policy}, listed in result.md"));
     }
-    lines.extend(report.trend.as_ref().and_then(|trend| trend.churn).map(churn));
     lines
 }
 

@@ -57,7 +57,9 @@ impl Window {
 #[track_caller]
 pub(crate) fn assert_legible(page: &str) {
     for window in [DESKTOP, PHONE] {
-        let expected = json!({"measured": true, "faint": [], "fits": true, "dark": window.is_dark});
+        let expected = json!({
+            "measured": true, "faint": [], "fits": true, "squeezed": 0, "dark": window.is_dark,
+        });
         assert_eq!(window.run(page, "return legibility();"), expected, "{window:?}");
     }
 }

@@ -7,7 +7,7 @@ use smith_proto::{
 };
 use smith_reporter::render_sweep;
 
-use crate::browser::{DESKTOP, assert_legible};
+use crate::browser::{PHONE, assert_legible};
 use crate::sample;
 
 const GAP: &str = "commits before 9f8e7d6: the clone is shallow";
@@ -88,6 +88,9 @@ fn repositories_are_ranked_together_and_lead_to_their_findings() {
         await next(view(), 'hashchange');
         seen.chosen = names('.finding .repository');
         seen.inSight = isOnScreen(visible('.finding')[0]);
+        view().scrollTo(0, 0);
+        all('#ranking a')[1].click();
+        seen.leadsThereAgain = view().scrollY > 0;
         return seen;";
     let expected = json!({
         "failed": ["gone"],
@@ -95,8 +98,9 @@ fn repositories_are_ranked_together_and_lead_to_their_findings() {
         "findings": ["web", "web", "api", "api"],
         "chosen": ["api", "api"],
         "inSight": true,
+        "leadsThereAgain": true,
     });
-    assert_eq!(DESKTOP.run(&render(repositories(), Format::Html), script), expected);
+    assert_eq!(PHONE.run(&render(repositories(), Format::Html), script), expected);
 }
 
 #[test]

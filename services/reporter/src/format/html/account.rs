@@ -46,7 +46,7 @@ fn first_gap(gaps: &[&Gap]) -> Markup {
     };
     html! {
         span {
-            strong.toned.(Tone::Warning) { "Not looked at" } " "
+            strong.toned.(Tone::Warning) { "Not looked at:" } " "
             (Text(truncated(&first.to_string(), FIRST_GAP_CHARACTERS)))
             @if !others.is_empty() { ", and " (counted(others.len(), "more gap")) }
         }

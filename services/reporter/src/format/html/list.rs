@@ -82,7 +82,7 @@ pub(super) fn section(introduction: Markup, groups: &[Group<'_>]) -> Markup {
             form #filters role="search" autocomplete="off" {
                 input type="search" name="words" aria-label="Search"
                     placeholder="Search titles, paths, rules, code";
-                @for facet in &FACETS { (control(facet, &entries)) }
+                .choices { @for facet in &FACETS { (control(facet, &entries)) } }
                 output #count .aside {}
             }
             @for group in groups.iter().filter(|group| !group.entries.is_empty()) {

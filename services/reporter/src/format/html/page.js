@@ -194,5 +194,11 @@ document.addEventListener("DOMContentLoaded", () => {
   const form = document.getElementById("filters");
   const list = form && new FindingList(form);
   window.addEventListener("hashchange", () => followAddress(list));
+  document.addEventListener("click", ({ target }) => {
+    // A link to the present address changes nothing, but must still lead to its findings.
+    if (target.closest("a")?.href !== location.href) return;
+    history.replaceState(null, "");
+    followAddress(list);
+  });
   followAddress(list);
 });

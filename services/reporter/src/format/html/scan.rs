@@ -23,9 +23,11 @@ pub(crate) fn render(report: &Report) -> String {
         main.stack {
             (totals(report, &urgent))
             (account::section(report, &caveats))
-            (trend(report))
+            // The reader of a change's report came for the change, not for the history.
+            @if report.scan.baseline.is_none() { (trend(report)) }
             (link_answers(report))
             (findings(report))
+            @if report.scan.baseline.is_some() { (trend(report)) }
             (dismissed(&report.dismissed))
         }
     };
@@ -78,7 +80,7 @@ fn totals(report: &Report, urgent: &[Notice]) -> Markup {
         section #totals .card.padded {
             div {
                 h2 { (headline) }
-                @for tally in wording::tallies(report) { p.aside { (Text(tally)) } }
+                @for tally in wording::tallies_of_this_scan(report) { p.aside { (Text(tally)) } }
                 @if !report.usage.is_empty() { p.aside { (wording::cost(report)) } }
             }
             @if !new.is_empty() { (severity_tiles(counts)) }
@@ -105,9 +107,13 @@ fn trend(report: &Report) -> Markup {
         let counts = shown.iter().map(|snapshot| bands(snapshot)[band]).collect();
         series.push(Series { name, tone: severity.into(), counts });
     }
+    let churn = report.trend.as_ref().and_then(|trend| trend.churn);
     html! {
         details #trend .card.fold {
-            summary { span { strong { "Trend" } " over the last " (shown.len()) " scans" } }
+            summary {
+                strong { "Trend" } " "
+                @if let Some(churn) = churn { span.aside { (wording::churn(churn)) } }
+            }
             .padded { (chart("Raw findings by scan", &periods, &series)) }
         }
     }
