@@ -132,7 +132,8 @@ pub struct FlowStep {
     pub note: String,
     /// Its own masked lines. The scanner adds them when it cites the finding; findings stored by
     /// release 0.3.0 and earlier have none.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    // It is never skipped: the scan cache keeps steps in a format that has no field names.
+    #[serde(default)]
     pub excerpt: Option<Excerpt>,
 }
 
