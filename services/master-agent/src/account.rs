@@ -15,9 +15,7 @@ const UNREAD_NAMED: usize = 20;
 /// the note names what it passed over. An area's files are assigned, so each unread one is a gap.
 pub(crate) fn coverage(plan: &Plan<'_>, outcome: &Outcome, read_floor: usize) -> Coverage {
     let (read, unread): (Vec<_>, Vec<_>) =
-        plan.files().partition(|it| outcome.read.contains(&it.path));
-    let entry_points =
-        |files: &[&MappedFile]| files.iter().map(|it| it.entry_points.len()).sum::<usize>();
+        plan.files().partition(|file| outcome.read.contains(&file.path));
     let mut note = format!(
         "reviewed {} of {} and {} of {}",
         read.len(),
@@ -38,16 +36,19 @@ pub(crate) fn coverage(plan: &Plan<'_>, outcome: &Outcome, read_floor: usize) ->
     } else if !unread.is_empty() {
         let named: Vec<_> =
             unread.iter().take(UNREAD_NAMED).map(|file| printable(&file.path)).collect();
-        let more = (unread.len() > named.len())
-            .then(|| format!(" and {} more", unread.len() - named.len()));
-        note += &format!("; not read: {}{}", named.join(", "), more.unwrap_or_default());
+        note += &format!("; not read: {}", named.join(", "));
+        if unread.len() > named.len() {
+            note += &format!(" and {} more", unread.len() - named.len());
+        }
     }
     with_faults(note, gaps, outcome)
 }
 
 /// The coverage of a review that left `unread` out, given all that went wrong in it.
 pub(crate) fn with_faults(mut note: String, unread: Vec<Gap>, outcome: &Outcome) -> Coverage {
-    if let (false, Some(cause)) = (outcome.answered, outcome.halts.first()) {
+    if !outcome.answered
+        && let Some(cause) = outcome.halts.first()
+    {
         return Coverage { gaps: outcome.gaps.clone(), ..Coverage::outstanding(cause.to_string()) };
     }
     if outcome.recovered {
@@ -61,6 +62,10 @@ pub(crate) fn with_faults(mut note: String, unread: Vec<Gap>, outcome: &Outcome)
             .and(coverage);
     }
     coverage
+}
+
+fn entry_points(files: &[&MappedFile]) -> usize {
+    files.iter().map(|file| file.entry_points.len()).sum()
 }
 
 fn unread_file(file: &MappedFile) -> Gap {

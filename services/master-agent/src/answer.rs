@@ -75,12 +75,15 @@ pub(crate) fn list_in(text: &str) -> Option<List> {
 
 /// Whether an empty array is an answer, and not code such as `string[]` or `x = []` in prose.
 fn stands_alone(before: &str, after: &str) -> bool {
-    let is_decoration = |character: char| character.is_whitespace() || "`*.".contains(character);
     let lead = before.rsplit('\n').next().unwrap_or_default().trim_end_matches(is_decoration);
     let trail = after.lines().next().unwrap_or_default().trim_start_matches(is_decoration);
     let opens = lead.is_empty() || lead.ends_with("```json") || before.ends_with(". ");
     let is_introduced = lead.ends_with(':') && !lead.ends_with("\":");
     (opens || is_introduced) && trail.is_empty()
+}
+
+fn is_decoration(character: char) -> bool {
+    character.is_whitespace() || "`*.".contains(character)
 }
 
 /// Reads an array's entries into `list`, and returns the text after the array.
@@ -115,71 +118,73 @@ fn entries<'a>(mut rest: &'a str, list: &mut List) -> &'a str {
     ""
 }
 
+/// `None` if `value` has neither a description nor a title. Anything else that it lacks has a default.
 fn finding(value: &Value) -> Option<Finding> {
     let fields = Arguments(value);
-    let text = |name, limit| truncated(fields.text(name).trim(), limit).into_owned();
-    let stated = [text("description", 500), text("title", 500)];
-    let description = stated.into_iter().find(|text| !text.is_empty())?;
-    let title = match text("title", 120) {
-        title if title.is_empty() => truncated(description.lines().next()?, 80).into_owned(),
-        title => title,
+    let description = text(fields, "description", 500).or_else(|| text(fields, "title", 500))?;
+    let title = match text(fields, "title", 120) {
+        Some(title) => title,
+        None => truncated(description.lines().next()?, 80).into_owned(),
     };
-    let category = fields.text("category").trim().to_lowercase();
+    let stated_category = fields.text("category").trim().to_lowercase();
     let category =
-        Category::OF_REVIEWS.into_iter().find(|known| *known == category).unwrap_or("other");
+        Category::OF_REVIEWS.into_iter().find(|known| *known == stated_category).unwrap_or("other");
     let severity = fields.text("severity").trim().parse().unwrap_or(Severity::Medium);
+    let evidence_mode = fields.text("evidence_mode").trim().parse();
     let location = location(fields);
+
+    let mut details = Vec::new();
+    details.extend(text(fields, "details", 4000));
+    details.extend(text(fields, "rationale", 500));
     // A path that cannot be a location is still delivered as written.
-    let outside = Some(text("file", 300)).filter(|file| !file.is_empty() && location.is_none());
-    let details = [Some(text("details", 4000)), Some(text("rationale", 500))];
-    let details = details.into_iter().chain([outside.map(|file| format!("Cited file: {file}"))]);
-    let details: Vec<_> = details.flatten().filter(|part| !part.is_empty()).collect();
-    let cwe = cwe(&value["cwe"]);
+    if location.is_none()
+        && let Some(file) = text(fields, "file", 300)
+    {
+        details.push(format!("Cited file: {file}"));
+    }
+    let mut covers = remark::facts(&value["covers"]);
+    covers.extend(remark::facts(&value["confirms"]));
+    let is_caused_by_change = value["caused_by_change"].as_bool();
+
+    // The scanner gives it a lasting identity when it cites it.
+    let identity = Identity(0);
     let rule = RuleId::of_review(category);
     Some(Finding {
-        confidence: confidence(fields.decimal("confidence")),
-        cwe,
+        description,
         details: details.join("\n\n"),
-        suggestion: text("suggestion", 300),
+        confidence: confidence(fields.decimal("confidence")),
+        cwe: cwe(&value["cwe"]),
+        suggestion: text(fields, "suggestion", 300).unwrap_or_default(),
         fix: location.as_ref().and_then(|location| Fix::proposed(location, fields.text("fix"))),
         location,
-        covers: ["covers", "confirms"]
-            .iter()
-            .flat_map(|name| remark::facts(&value[name]))
-            .collect(),
-        novelty: value["caused_by_change"].as_bool().map(|is_caused| match is_caused {
-            true => Novelty::New,
-            false => Novelty::Existing,
-        }),
-        evidence_mode: fields
-            .text("evidence_mode")
-            .trim()
-            .parse()
-            .unwrap_or(EvidenceMode::Potential),
-        // The scanner gives it a lasting identity when it cites it.
-        ..Finding {
-            description,
-            ..Finding::new(
-                Identity(0),
-                Origin::Master,
-                rule,
-                Category::new(category),
-                severity,
-                title,
-            )
-        }
+        covers,
+        novelty: is_caused_by_change
+            .map(|is_new| if is_new { Novelty::New } else { Novelty::Existing }),
+        evidence_mode: evidence_mode.unwrap_or(EvidenceMode::Potential),
+        ..Finding::new(identity, Origin::Master, rule, Category::new(category), severity, title)
     })
 }
 
+/// The field `name`, cut to `limit` characters; `None` if it is missing or blank.
+fn text(fields: Arguments<'_>, name: &str, limit: usize) -> Option<String> {
+    let text = fields.text(name).trim();
+    (!text.is_empty()).then(|| truncated(text, limit).into_owned())
+}
+
+/// Models give the lines in a field of their own, as a range, or after the path, as in `a.py:3-9`.
 fn location(fields: Arguments<'_>) -> Option<Location> {
     let file = truncated(fields.text("file").trim(), 1000).replace('\\', "/");
-    let suffixed = file.rsplit_once(':').and_then(|(path, lines)| Some((path, line_range(lines)?)));
-    let path: &str = suffixed.as_ref().map_or(&file, |(path, _)| path);
+    let (path, lines_in_path) = match file.rsplit_once(':') {
+        Some((path, lines)) if line_range(lines).is_some() => (path, line_range(lines)),
+        _ => (file.as_str(), None),
+    };
     let path = RepoPath::new(path.trim_start_matches('/')).ok()?;
-    let start = [fields.number("start_line"), fields.number("line")].into_iter().find(|&n| n > 0);
-    let region = (start.map(|start| Region::lines(start, fields.number("end_line"))))
-        .or_else(|| line_range(fields.text("line_range")))
-        .or(suffixed.map(|(_, region)| region));
+    let start =
+        [fields.number("start_line"), fields.number("line")].into_iter().find(|&line| line > 0);
+    let region = match start {
+        Some(start) => Some(Region::lines(start, fields.number("end_line"))),
+        None => line_range(fields.text("line_range")).or(lines_in_path),
+    };
     Some(Location { path, region })
 }
 
@@ -189,10 +194,11 @@ fn line_range(text: &str) -> Option<Region> {
     Some(Region::lines(start.trim().parse().ok()?, end.trim().parse().ok()?))
 }
 
+/// The first number in `value`, which may be `89`, `"CWE-89"` or a list.
 fn cwe(value: &Value) -> Option<Cwe> {
     let text = value.to_string();
     let digits =
-        text.split(|character: char| !character.is_ascii_digit()).find(|it| !it.is_empty());
+        text.split(|character: char| !character.is_ascii_digit()).find(|digits| !digits.is_empty());
     digits?.parse().ok()
 }
 

@@ -11,6 +11,10 @@ const WHOLE_FILES: usize = 100;
 /// An area is what a one-file change pays for again, so it is far smaller than would fit.
 const AREA: Limit = Limit { items: 20, bytes: 160 * 1024 };
 
+const RISK_OF_A_SENSITIVE_PATH: usize = 1;
+const RISK_OF_A_GUARDED_ENTRY: usize = 3;
+pub(crate) const RISK_OF_AN_OPEN_ENTRY: usize = 5;
+
 /// Parts of a path that suggest code whose failure is costly.
 const SENSITIVE_WORDS: &[&str] = &[
     "auth",
@@ -94,14 +98,18 @@ impl<'a> Area<'a> {
 
     /// How much is at stake here, going by the map: it decides what is reviewed before a cap.
     pub(crate) fn risk(&self) -> usize {
-        let of_file = |file: &&MappedFile| {
+        let mut risk = 0;
+        for file in &self.files {
             let path = file.path.to_lowercase();
-            let is_sensitive = SENSITIVE_WORDS.iter().any(|word| path.contains(word));
-            let entries =
-                file.entry_points.iter().map(|it| if it.guard.is_empty() { 5 } else { 3 });
-            usize::from(is_sensitive) + entries.sum::<usize>()
-        };
-        self.files.iter().map(of_file).sum()
+            if SENSITIVE_WORDS.iter().any(|word| path.contains(word)) {
+                risk += RISK_OF_A_SENSITIVE_PATH;
+            }
+            for entry in &file.entry_points {
+                let is_guarded = !entry.guard.is_empty();
+                risk += if is_guarded { RISK_OF_A_GUARDED_ENTRY } else { RISK_OF_AN_OPEN_ENTRY };
+            }
+        }
+        risk
     }
 }
 

@@ -1,4 +1,4 @@
-//! The words that open a conversation or a pass.
+//! The prompts that open a conversation or a pass.
 //!
 //! They decide what the request cache can answer. So they hold no run id, clock or outside path, and
 //! an area's holds nothing about any other area.
@@ -36,17 +36,19 @@ fn outline(file: &MappedFile, area: &BTreeSet<&str>) -> String {
         file.entry_points.iter().take(ENTRY_POINTS_SHOWN).map(entry_point).collect();
     let definitions = file.definitions.iter().take(DEFINITIONS_SHOWN);
     let imports = file.imports.iter().filter(|path| area.contains(path.as_str()));
-    for (verb, names) in
-        [("defines", definitions.collect::<Vec<_>>()), ("imports", imports.collect())]
-    {
-        let names: Vec<_> = names.into_iter().map(String::as_str).collect();
-        lines.extend((!names.is_empty()).then(|| format!("{verb} {}", names.join(", "))));
-    }
+    lines.extend(clause("defines", definitions));
+    lines.extend(clause("imports", imports));
     let mut text = printable(&file.path) + "\n";
     for line in lines {
         let _ = writeln!(text, "  {}", printable(&truncated(&line, 400)));
     }
     text
+}
+
+/// Such as `defines a, b`; `None` if there are no `names`.
+fn clause<'a>(verb: &str, names: impl Iterator<Item = &'a String>) -> Option<String> {
+    let names: Vec<_> = names.map(String::as_str).collect();
+    (!names.is_empty()).then(|| format!("{verb} {}", names.join(", ")))
 }
 
 /// Every entry point of a divided repository with its guard, as far as they fit in `window`.
@@ -75,9 +77,11 @@ pub(crate) fn folder_map(plan: &Plan<'_>) -> String {
 
 /// Configuration, templates and the like, those nearest the root first.
 pub(crate) fn other_files(map: &CodeMap) -> String {
-    let is_inert = |path: &&str| INERT_ENDINGS.iter().any(|ending| path.ends_with(ending));
-    let paths = map.other_files.iter().map(String::as_str).filter(|path| !is_inert(path));
-    let mut paths: Vec<_> = paths.filter(|path| !path.starts_with(".agentsmith/")).collect();
+    let mut paths: Vec<_> = map.other_files.iter().map(String::as_str).collect();
+    paths.retain(|path| {
+        let is_inert = INERT_ENDINGS.iter().any(|ending| path.ends_with(ending));
+        !is_inert && !path.starts_with(".agentsmith/")
+    });
     paths.sort_by_key(|path| (path.matches('/').count(), *path));
     quoted("other_files", &listed(paths))
 }

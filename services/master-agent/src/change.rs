@@ -1,7 +1,6 @@
 //! The review of a branch's change, and not of the whole repository.
 
 use std::fmt::Write;
-use std::ops::Range;
 
 use smith_agent::quoted;
 use smith_finding::{Coverage, Gap, Location, counted, printable};
@@ -27,25 +26,28 @@ pub(crate) fn parts(change: &Change, window: u32) -> Vec<Part<'_>> {
     let sizes: Vec<_> =
         change.files.iter().map(|file| (&*file.path, file.diff.len() as u64)).collect();
     let limit = Limit { items: PART_FILES, bytes: u64::from(window) * BYTES_PER_TOKEN as u64 / 4 };
-    let part = |run: Range<usize>| {
-        let name = match run.len() == change.files.len() {
-            true => "the change".to_owned(),
-            false => format!("the change from {}", printable(&change.files[run.start].path)),
+    let mut parts = Vec::new();
+    for run in runs(&sizes, limit) {
+        let name = if run.len() == change.files.len() {
+            "the change".to_owned()
+        } else {
+            format!("the change from {}", printable(&change.files[run.start].path))
         };
-        Part { name, files: &change.files[run] }
-    };
-    runs(&sizes, limit).into_iter().map(part).collect()
+        parts.push(Part { name, files: &change.files[run] });
+    }
+    parts
 }
 
 impl Part<'_> {
     /// What its reviewer is given: the map of its files, their diffs, and the guards that are gone.
     pub(crate) fn described(&self, change: &Change, map: &CodeMap, window: u32) -> String {
-        let mapped = |file: &ChangedFile| {
-            let index = map.files.binary_search_by(|mapped| mapped.path.cmp(&file.path));
-            Some(&map.files[index.ok()?])
-        };
-        let area =
-            Area { name: self.name.clone(), files: self.files.iter().filter_map(mapped).collect() };
+        let mut area = Area { name: self.name.clone(), files: Vec::new() };
+        for file in self.files {
+            // Configuration and removed files are not in the map.
+            if let Ok(index) = map.files.binary_search_by(|mapped| mapped.path.cmp(&file.path)) {
+                area.files.push(&map.files[index]);
+            }
+        }
         let diffs: String = self.files.iter().map(described).collect();
         let lost_guards: Vec<_> = change.lost_guards.iter().map(|line| printable(line)).collect();
         brief::area_map(&area, window)
@@ -92,8 +94,8 @@ pub(crate) fn coverage(change: &Change, outcome: &Outcome) -> Coverage {
         "reviewed the change since the merge base, in {}, and not the whole repository{passed_over}",
         counted(change.files.len(), "file"),
     );
-    let is_unread = |file: &&ChangedFile| file.is_cut && !outcome.read.contains(&file.path);
-    let unread = change.files.iter().filter(is_unread);
+    let unread =
+        change.files.iter().filter(|file| file.is_cut && !outcome.read.contains(&file.path));
     let gaps =
         unread.map(|file| Gap::new(&file.path, "its diff is too long, and the rest was not read"));
     account::with_faults(note, gaps.collect(), outcome)

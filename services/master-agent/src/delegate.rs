@@ -9,12 +9,12 @@ use smith_model::{Role, Tool, ToolCall};
 
 use crate::brief;
 use crate::outcome::Outcome;
-use crate::passes::{self, Setting};
-use crate::tools::{Notebook, ReviewTools};
+use crate::passes::{self, ReviewContext};
+use crate::tools::{Recording, ReviewTools};
 
 /// The tools of the master. Its sub-agents have the same, less delegation.
 pub(crate) struct MasterTools<'a> {
-    setting: &'a Setting<'a>,
+    context: &'a ReviewContext<'a>,
     own: ReviewTools<'a>,
     /// Each sub-agent's name and findings, as the master is told them.
     reports: Vec<Value>,
@@ -22,17 +22,17 @@ pub(crate) struct MasterTools<'a> {
 }
 
 impl<'a> MasterTools<'a> {
-    pub(crate) fn new(setting: &'a Setting<'a>) -> Self {
-        let own = ReviewTools::new(setting);
-        Self { setting, own, reports: Vec::new(), delegated: Outcome::default() }
+    pub(crate) fn new(context: &'a ReviewContext<'a>) -> Self {
+        let own = ReviewTools::new(context);
+        Self { context, own, reports: Vec::new(), delegated: Outcome::default() }
     }
 
     fn may_delegate(&self) -> bool {
-        self.setting.step.agent.sub_agents.per_run > 0
+        self.context.step.agent.sub_agents.per_run > 0
     }
 
     async fn spawn(&mut self, arguments: &Value) -> Result<String, ToolError> {
-        let limits = self.setting.step.agent.sub_agents;
+        let limits = self.context.step.agent.sub_agents;
         let tasks = arguments["tasks"].as_array().filter(|tasks| !tasks.is_empty());
         let tasks = tasks.ok_or_else(|| ToolError::Failed("`tasks` is required".to_owned()))?;
         let (started, left) = (self.reports.len(), limits.per_run as usize - self.reports.len());
@@ -47,9 +47,9 @@ impl<'a> MasterTools<'a> {
             let words = task.as_str().map_or_else(|| Arguments(task).required("task"), Ok)?;
             let name = match Arguments(task).text("name").trim() {
                 "" => format!("sub-agent {number}"),
-                name => printable(&self.setting.step.source.reportable(name, 60).await?),
+                name => printable(&self.context.step.source.masked(name, 60).await?),
             };
-            assignments.push(self.setting.assign(
+            assignments.push(self.context.assign(
                 &name,
                 Role::SubAgent,
                 "",
@@ -58,14 +58,15 @@ impl<'a> MasterTools<'a> {
         }
         let mut work = Vec::new();
         for assignment in &assignments {
-            work.push(passes::run(self.setting, assignment, ReviewTools::new(self.setting)));
+            work.push(passes::run(self.context, assignment, ReviewTools::new(self.context)));
         }
         let outcomes = concurrently(limits.concurrent, work).await;
         for (assignment, outcome) in assignments.iter().zip(outcomes) {
             let mut outcome = outcome.map_err(ToolError::Workspace)?;
             self.reports.push(report(&assignment.name, &outcome));
             // The master hears of a failure and answers for the whole; the gap stays on record.
-            (outcome.answered, outcome.unanswered) = (false, 0);
+            outcome.answered = false;
+            outcome.unanswered = 0;
             self.delegated.absorb(outcome);
         }
         Ok(Value::from(&self.reports[started..]).to_string())
@@ -124,7 +125,7 @@ impl Toolbox for MasterTools<'_> {
     }
 }
 
-impl Notebook for MasterTools<'_> {
+impl Recording for MasterTools<'_> {
     fn take(&mut self) -> Outcome {
         let mut outcome = mem::take(&mut self.delegated);
         outcome.absorb(self.own.take());

@@ -18,7 +18,8 @@ const READING_AROUND_A_CHANGE: u64 = 2;
 const OUTPUT_A_TURN: u64 = 600;
 const FILES_A_FINDING: usize = 15;
 /// The turns that a refuter takes, and the source that it reads in them.
-const REFUTATION: (u64, u64) = (2, 3000);
+const REFUTER_TURNS: u64 = 2;
+const REFUTER_READING_TOKENS: u64 = 3000;
 
 /// The estimate for a review of `change`, or with none of the whole `map`.
 pub(crate) fn estimate(
@@ -28,19 +29,19 @@ pub(crate) fn estimate(
     max_cost_usd: Option<f64>,
 ) -> EstimateResponse {
     let window = input_window(&agent.primary);
-    let tokens = |bytes: usize| (bytes / BYTES_PER_TOKEN) as u64;
     let [mut scouting, mut review, mut refuting] = [Usage::default(); 3];
     let (mut files, mut areas) = (0, 0);
     if let Some(change) = change {
         for part in change::parts(change, window) {
             let given = tokens(part.described(change, map, window).len());
-            converse(&mut review, OTHER_TURNS, given * (1 + READING_AROUND_A_CHANGE));
-            (files, areas) = (files + part.files.len(), areas + 1);
+            add_conversation(&mut review, OTHER_TURNS, given * (1 + READING_AROUND_A_CHANGE));
+            files += part.files.len();
+            areas += 1;
         }
     } else {
         let plan = Plan::new(map, window);
         if let Some(surface) = scout::reading(&plan, window) {
-            converse(&mut scouting, 1, tokens(surface.len()));
+            add_conversation(&mut scouting, 1, tokens(surface.len()));
         }
         for area in &plan.areas {
             // Each line's number is a token or two.
@@ -49,7 +50,7 @@ pub(crate) fn estimate(
                 .iter()
                 .map(|file| tokens(file.bytes as usize) + 2 * u64::from(file.lines));
             let turns = OTHER_TURNS + (area.files.len() as u64).div_ceil(FILES_A_TURN);
-            converse(
+            add_conversation(
                 &mut review,
                 turns,
                 tokens(brief::area_map(area, window).len()) + source.sum::<u64>(),
@@ -58,7 +59,7 @@ pub(crate) fn estimate(
         (files, areas) = (plan.files().count(), plan.areas.len());
     }
     for _ in 0..files.div_ceil(FILES_A_FINDING) {
-        converse(&mut refuting, REFUTATION.0, REFUTATION.1);
+        add_conversation(&mut refuting, REFUTER_TURNS, REFUTER_READING_TOKENS);
     }
 
     let mut spend = Spend::default();
@@ -78,9 +79,13 @@ pub(crate) fn estimate(
     }
 }
 
+fn tokens(bytes: usize) -> u64 {
+    (bytes / BYTES_PER_TOKEN) as u64
+}
+
 /// Adds a conversation of `turns` over which `reading` tokens arrive evenly. Each turn sends all
 /// that came before it again, from the provider's cache.
-fn converse(usage: &mut Usage, turns: u64, reading: u64) {
+fn add_conversation(usage: &mut Usage, turns: u64, reading: u64) {
     let output = turns * OUTPUT_A_TURN;
     usage.calls += turns as u32;
     usage.tokens += Tokens {

@@ -28,7 +28,7 @@ const RECONCILE: &str = "Above is the scanners' raw output, grouped by rule. Jud
 
 /// As many facts as one turn can judge.
 pub(crate) struct Batch {
-    /// The turn's words.
+    /// The message that puts them to the model.
     pub(crate) request: String,
     pub(crate) facts: Vec<Fingerprint>,
 }
@@ -38,8 +38,10 @@ pub(crate) fn batches(facts: &[&Finding], window: u32) -> Vec<Batch> {
     let mut facts = facts.to_vec();
     facts.sort_by(|one, other| one.by_place(other));
     let places: Vec<_> = facts.iter().map(|fact| place(fact)).collect();
-    let size = |fact: &Finding| line(fact).len() as u64;
-    let sizes: Vec<_> = places.iter().zip(&facts).map(|(at, fact)| (&**at, size(fact))).collect();
+    let mut sizes = Vec::new();
+    for (place, fact) in places.iter().zip(&facts) {
+        sizes.push((place.as_str(), line(fact).len() as u64));
+    }
     let limit = Limit { items: FACTS_A_BATCH, bytes: u64::from(window) / 2 };
     runs(&sizes, limit).into_iter().map(|run| batch(&facts[run])).collect()
 }
@@ -83,7 +85,8 @@ fn line(fact: &Finding) -> String {
     }
     if let Some(package) = &fact.package {
         let advisories = package.advisories.iter().take(ADVISORIES_SHOWN);
-        let summaries = advisories.map(|it| format!("{}: {}", it.id, truncated(&it.summary, 120)));
+        let summaries = advisories
+            .map(|advisory| format!("{}: {}", advisory.id, truncated(&advisory.summary, 120)));
         fields["advisories"] = summaries.collect();
     }
     fields.to_string()

@@ -5,6 +5,9 @@
 //! A small repository is one area, reviewed by the master. A large one is reviewed by sub-agents,
 //! riskiest area first, and the master then looks at what lies outside and between the areas. A review
 //! of a change is given the diff in place of areas, and goes through the same passes.
+//!
+//! `review` turns a `Plan` of areas into `Assignment`s, `passes` carries each one out as a conversation,
+//! `answer` reads the model's replies, and the `Outcome`s are added up into the response.
 
 mod account;
 mod answer;

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use smith_agent::{Halt, Passage, Sighting};
+use smith_agent::{Halt, Passage, SeenBy};
 use smith_finding::{Finding, Fingerprint, Gap, Location, Pass, Region, RepoPath};
 use smith_proto::Decision;
 
@@ -20,7 +20,7 @@ pub(crate) struct Outcome {
     pub(crate) unanswered: usize,
     /// Findings were recovered from an answer that was cut off.
     pub(crate) recovered: bool,
-    pub(crate) findings: Union,
+    pub(crate) findings: FindingSet,
     /// Runs of lines that `read_file` showed, as path, first and last.
     pub(crate) shown: BTreeSet<(RepoPath, u32, u32)>,
     pub(crate) read: BTreeSet<String>,
@@ -38,15 +38,16 @@ pub(crate) struct Outcome {
 impl Outcome {
     /// Records the source that a model was shown. A search hit is not a reading.
     pub(crate) fn saw(&mut self, passages: &[Passage]) {
-        for passage in passages.iter().filter(|passage| passage.sighting == Sighting::Read) {
+        for passage in passages.iter().filter(|passage| passage.seen_by == SeenBy::Reading) {
             let Ok(path) = RepoPath::new(&passage.path) else { continue };
             self.read.insert(passage.path.clone());
             // What lies past the cut of a long line was not seen.
-            let is_cut = |line: &String| line.chars().nth(LONGEST_WHOLE_LINE - 1).is_some();
             let mut first = passage.first_line;
-            for whole in passage.lines.split(is_cut) {
+            for whole in passage.lines.split(|line| line.chars().count() >= LONGEST_WHOLE_LINE) {
                 let next = first + whole.len() as u32;
-                self.shown.extend((next > first).then(|| (path.clone(), first, next - 1)));
+                if next > first {
+                    self.shown.insert((path.clone(), first, next - 1));
+                }
                 first = next + 1;
             }
         }
@@ -68,7 +69,7 @@ impl Outcome {
         self.findings.add_answer(findings, pass);
     }
 
-    /// Records lines that a model was shown in the words that opened its conversation.
+    /// Records lines that a model was shown in the message that opened its conversation.
     pub(crate) fn was_given(&mut self, given: &[Location]) {
         for Location { path, region } in given {
             let lines =
@@ -91,11 +92,10 @@ impl Outcome {
                 self.decisions.push(Decision { fact: String::new(), reason });
             }
             Remark::Dismisses { facts, reason } => {
-                let decision = |fact: &Fingerprint| Decision {
-                    fact: fact.to_string(),
-                    reason: reason.clone(),
-                };
-                self.decisions.extend(facts.iter().map(decision));
+                for fact in facts {
+                    self.decisions
+                        .push(Decision { fact: fact.to_string(), reason: reason.clone() });
+                }
             }
         }
     }
@@ -127,12 +127,12 @@ impl Outcome {
 
 /// The findings of every answer, each once.
 #[derive(Debug, Default)]
-pub(crate) struct Union {
+pub(crate) struct FindingSet {
     pub(crate) all: Vec<Finding>,
     by_place: HashMap<(Option<RepoPath>, Option<u32>), Vec<usize>>,
 }
 
-impl Union {
+impl FindingSet {
     /// Adds the findings of an answer given in `pass`.
     pub(crate) fn add_answer(&mut self, findings: Vec<Finding>, pass: Pass) {
         self.add(findings.into_iter().map(|finding| Finding { pass: Some(pass), ..finding }));
@@ -152,15 +152,16 @@ impl Union {
         for finding in findings {
             let place = (finding.path().cloned(), finding.start_line());
             let here = self.by_place.entry(place).or_default();
-            let repeats = |&index: &usize| self.all[index].description == finding.description;
-            // Two findings of one answer on one line are two problems, however alike.
-            let rewords = |&index: &usize| {
+            let repeated =
+                here.iter().find(|&&index| self.all[index].description == finding.description);
+            // Two findings of one answer on one line are two problems, however alike. So only a
+            // finding of an earlier answer can be reworded, and only once.
+            let reworded = here.iter().find(|&&index| {
                 index < earlier
                     && !restated.contains(&index)
                     && is_alike(&self.all[index], &finding)
-            };
-            match here.iter().copied().find(repeats).or_else(|| here.iter().copied().find(rewords))
-            {
+            });
+            match repeated.or(reworded).copied() {
                 Some(index) => {
                     restated.insert(index);
                     let pass = self.all[index].pass.min(finding.pass);
@@ -199,7 +200,7 @@ mod tests {
 
     #[test]
     fn the_union_keeps_each_problem_once_under_the_pass_that_found_it() {
-        let mut union = Union::default();
+        let mut union = FindingSet::default();
         union.add_answer(answer(&[(1, "89", "sql"), (2, "79", "xss")]), Pass::First);
         union.add_answer(answer(&[(1, "89", "sql, reworded"), (1, "639", "owner")]), Pass::Redrive);
 
@@ -218,9 +219,9 @@ mod tests {
             first_line: 5,
             lines,
             masks: Vec::new(),
-            sighting: Sighting::Read,
+            seen_by: SeenBy::Reading,
         };
-        let found = Passage { path: "b.js".into(), sighting: Sighting::Found, ..read.clone() };
+        let found = Passage { path: "b.js".into(), seen_by: SeenBy::Search, ..read.clone() };
         let mut outcome = Outcome::default();
 
         outcome.saw(&[read, found]);

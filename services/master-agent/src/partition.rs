@@ -22,9 +22,6 @@ pub(crate) fn runs(items: &[(&str, u64)], limit: Limit) -> Vec<Range<usize>> {
     for (index, (_, bytes)) in items.iter().enumerate() {
         bytes_before.push(bytes_before[index] + bytes);
     }
-    let fits = |run: Range<usize>| {
-        run.len() <= limit.items && bytes_before[run.end] - bytes_before[run.start] <= limit.bytes
-    };
 
     // The cuts are undone from the least natural to the most, wherever the joined run still fits.
     let mut cuts: Vec<usize> = (1..items.len()).collect();
@@ -32,21 +29,28 @@ pub(crate) fn runs(items: &[(&str, u64)], limit: Limit) -> Vec<Range<usize>> {
         let (before, after) = (items[cut - 1].0, items[cut].0);
         std::cmp::Reverse((shared_folders(before, after), Identity::of(&[after])))
     });
+    // Each item starts as a run of its own. Only a run's first item has a valid `end_of`, and only
+    // its last a valid `start_of`.
     let mut end_of: Vec<usize> = (1..=items.len()).collect();
     let mut start_of: Vec<usize> = (0..items.len()).collect();
     for cut in cuts {
         let (start, end) = (start_of[cut - 1], end_of[cut]);
-        if fits(start..end) {
+        if end - start <= limit.items && bytes_before[end] - bytes_before[start] <= limit.bytes {
             (end_of[start], start_of[end - 1]) = (end, start);
         }
     }
-    let run_from = |start: usize| end_of.get(start).map(|&end| start..end);
-    std::iter::successors(run_from(0), |run| run_from(run.end)).collect()
+    let mut runs = Vec::new();
+    let mut start = 0;
+    while let Some(&end) = end_of.get(start) {
+        runs.push(start..end);
+        start = end;
+    }
+    runs
 }
 
 /// How many leading folders two paths have in common.
 pub(crate) fn shared_folders(one: &str, other: &str) -> usize {
-    let same = one.bytes().zip(other.bytes()).take_while(|(a, b)| a == b);
+    let same = one.bytes().zip(other.bytes()).take_while(|(own, theirs)| own == theirs);
     same.filter(|(byte, _)| *byte == b'/').count()
 }
 

@@ -9,12 +9,12 @@ use smith_proto::ProjectNotes;
 use tonic::Status;
 
 use crate::outcome::Outcome;
-use crate::tools::Notebook;
+use crate::tools::Recording;
 use crate::web::Web;
 use crate::{answer, brief, facts};
 
 /// What every conversation of a review shares.
-pub(crate) struct Setting<'a> {
+pub(crate) struct ReviewContext<'a> {
     pub(crate) step: &'a Step,
     pub(crate) web: &'a Web,
     pub(crate) skill: &'a str,
@@ -43,7 +43,7 @@ pub(crate) struct Assignment<'a> {
     pub(crate) facts: Vec<&'a Finding>,
 }
 
-impl Setting<'_> {
+impl ReviewContext<'_> {
     /// An assignment to do `task` on the code that `map` describes, with no files or facts yet.
     pub(crate) fn assign<'a>(
         &self,
@@ -76,17 +76,17 @@ impl Setting<'_> {
 }
 
 /// Carries out `assignment`. A model's failure is part of the outcome, with all found before it.
-pub(crate) async fn run<T: Toolbox + Notebook>(
-    setting: &Setting<'_>,
+pub(crate) async fn run<T: Toolbox + Recording>(
+    context: &ReviewContext<'_>,
     assignment: &Assignment<'_>,
     toolbox: T,
 ) -> Result<Outcome, Status> {
     let Assignment { name, role, system, opening, given, files, read_floor, facts } = assignment;
-    let mut conversation = Conversation::new(setting.step, *role, system.clone(), toolbox.tools());
+    let mut conversation = Conversation::new(context.step, *role, system.clone(), toolbox.tools());
     let mut reviewer =
-        Reviewer { name, toolbox, ceiling: setting.ceiling(*role), outcome: Outcome::default() };
+        Reviewer { name, toolbox, ceiling: context.ceiling(*role), outcome: Outcome::default() };
 
-    if reviewer.pass(&mut conversation, Pass::First, opening).await? == End::Failed {
+    if reviewer.pass(&mut conversation, Pass::First, opening).await? == PassEnd::Failed {
         reviewer.outcome.unanswered += 1;
         return Ok(reviewer.outcome);
     }
@@ -97,19 +97,19 @@ pub(crate) async fn run<T: Toolbox + Notebook>(
     let read = &reviewer.outcome.read;
     if read.len() < *read_floor {
         let request =
-            brief::redrive(read.len(), files.iter().copied().filter(|it| !read.contains(*it)));
+            brief::redrive(read.len(), files.iter().copied().filter(|path| !read.contains(*path)));
         let mut deeper = conversation.clone();
-        if reviewer.pass(&mut deeper, Pass::Redrive, &request).await? != End::Failed {
+        if reviewer.pass(&mut deeper, Pass::Redrive, &request).await? != PassEnd::Failed {
             conversation = deeper;
         }
     }
-    for batch in facts::batches(facts, setting.step.window()) {
+    for batch in facts::batches(facts, context.step.window()) {
         let end =
             reviewer.pass(&mut conversation.clone(), Pass::Reconciliation, &batch.request).await?;
         let outcome = &mut reviewer.outcome;
         outcome.facts_size += batch.request.chars().count();
         // Silence about a fact is a judgement only in an answer that was finished.
-        if end == End::Whole {
+        if end == PassEnd::Whole {
             outcome.reconciled.extend(batch.facts);
         } else {
             let reason = format!("{} not reconciled", counted(batch.facts.len(), "scanner fact"));
@@ -120,7 +120,7 @@ pub(crate) async fn run<T: Toolbox + Notebook>(
 }
 
 #[derive(PartialEq)]
-enum End {
+enum PassEnd {
     Whole,
     /// There is an answer, but the model did not get to finish.
     Incomplete,
@@ -134,49 +134,68 @@ struct Reviewer<'a, T> {
     outcome: Outcome,
 }
 
-impl<T: Toolbox + Notebook> Reviewer<'_, T> {
+impl<T: Toolbox + Recording> Reviewer<'_, T> {
     async fn pass(
         &mut self,
         conversation: &mut Conversation<'_>,
         pass: Pass,
         request: &str,
-    ) -> Result<End, Status> {
+    ) -> Result<PassEnd, Status> {
         let ending =
             conversation.pass(&mut self.toolbox, request, self.ceiling, answer::read).await;
 
         let outcome = &mut self.outcome;
+        // What the tools gathered on the way: decisions, and the work of sub-agents.
         let mut aside = self.toolbox.take();
         outcome.findings.add_answer(mem::take(&mut aside.findings).all, pass);
         outcome.absorb(aside);
         outcome.saw(conversation.seen());
         outcome.longest_pass = outcome.longest_pass.max(conversation.longest_pass());
-        for list in conversation.take_summaries().iter().filter_map(|it| answer::list_in(it)) {
+        for list in
+            conversation.take_summaries().iter().filter_map(|summary| answer::list_in(summary))
+        {
             outcome.add_answer(list.findings, pass);
         }
 
-        let mut gap =
-            |what: String| outcome.gaps.push(Gap::new(self.name, format!("{pass}: {what}")));
-        let ending = match ending.map_err(Halt::survivable) {
+        let ending = match ending.map_err(Halt::unless_fatal) {
             Ok(ending) => ending,
             Err(halt) => {
                 let halt = halt?;
-                gap(halt.brief());
+                outcome.gaps.push(gap_in(self.name, pass, &halt.brief()));
                 outcome.halts.push(halt);
-                return Ok(End::Failed);
+                return Ok(PassEnd::Failed);
             }
         };
         let list = ending.answer;
         if ending.hit_ceiling {
-            gap(format!("stopped at its ceiling of {}", counted(self.ceiling as usize, "turn")));
+            outcome.gaps.push(gap_in(
+                self.name,
+                pass,
+                &format!("stopped at its ceiling of {}", counted(self.ceiling as usize, "turn")),
+            ));
         }
         if list.unreadable > 0 {
-            gap(format!("{} of the answer could not be read", counted(list.unreadable, "entry")));
+            outcome.gaps.push(gap_in(
+                self.name,
+                pass,
+                &format!("{} of the answer could not be read", counted(list.unreadable, "entry")),
+            ));
         }
-        let end = if list.is_whole() && !ending.hit_ceiling { End::Whole } else { End::Incomplete };
+        let end = if list.is_whole() && !ending.hit_ceiling {
+            PassEnd::Whole
+        } else {
+            PassEnd::Incomplete
+        };
         outcome.answered = true;
         outcome.recovered |= list.is_cut_off;
         outcome.add_answer(list.findings, pass);
-        list.remarks.into_iter().for_each(|remark| outcome.add_remark(remark));
+        for remark in list.remarks {
+            outcome.add_remark(remark);
+        }
         Ok(end)
     }
+}
+
+fn gap_in(assignment: &str, pass: Pass, what: &str) -> Gap {
+    Gap::new(assignment, format!("{pass}: {what}"))
 }

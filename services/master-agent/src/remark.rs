@@ -22,26 +22,31 @@ pub(crate) enum Remark {
 
 /// The remark that `entry` is, if it is one. `place` is what it cites.
 pub(crate) fn read(entry: &Value, place: Option<Location>) -> Option<Remark> {
-    let fields = Arguments(entry);
-    let reason = |name| truncated(fields.text(name).trim(), LONGEST_REASON).into_owned();
-    let has = |name| entry.get(name).is_some_and(|value| !value.is_null());
-    let is_finding = has("description") || has("title");
-    if has("dismisses") && (has("reason") || !is_finding) {
+    let is_finding = has(entry, "description") || has(entry, "title");
+    if has(entry, "dismisses") && (has(entry, "reason") || !is_finding) {
         return Some(Remark::Dismisses {
             facts: facts(&entry["dismisses"]),
-            reason: reason("reason"),
+            reason: reason(entry, "reason"),
         });
     }
     if is_finding {
         return None;
     }
-    if has("confirms") {
+    if has(entry, "confirms") {
         return Some(Remark::Confirms(facts(&entry["confirms"])));
     }
-    if has("dropped") {
-        return Some(Remark::Dismisses { facts: Vec::new(), reason: reason("dropped") });
+    if has(entry, "dropped") {
+        return Some(Remark::Dismisses { facts: Vec::new(), reason: reason(entry, "dropped") });
     }
-    has("covers").then(|| Remark::Covers { facts: facts(&entry["covers"]), place })
+    has(entry, "covers").then(|| Remark::Covers { facts: facts(&entry["covers"]), place })
+}
+
+fn has(entry: &Value, field: &str) -> bool {
+    entry.get(field).is_some_and(|value| !value.is_null())
+}
+
+fn reason(entry: &Value, field: &str) -> String {
+    truncated(Arguments(entry).text(field).trim(), LONGEST_REASON).into_owned()
 }
 
 /// The facts that `ids` names, as a list or as one id.

@@ -12,17 +12,17 @@ use smith_proto::{
 };
 use tonic::Status;
 
-use crate::area::{Area, Plan};
+use crate::area::{Area, Plan, RISK_OF_AN_OPEN_ENTRY};
 use crate::delegate::MasterTools;
 use crate::outcome::Outcome;
-use crate::passes::{self, Assignment, Setting};
+use crate::passes::{self, Assignment, ReviewContext};
 use crate::scout::BETWEEN_AREAS;
 use crate::tools::ReviewTools;
 use crate::web::Web;
 use crate::{account, brief, change};
 
 /// What a serious scanner fact adds to its area's risk: as much as an unguarded entry point.
-const RISK_OF_A_FACT: usize = 5;
+const RISK_OF_A_FACT: usize = RISK_OF_AN_OPEN_ENTRY;
 
 pub(crate) async fn review(
     step: &Step,
@@ -37,7 +37,7 @@ pub(crate) async fn review(
     let facts: Vec<Finding> = from_wire(request.facts)?;
     let notes = request.notes.unwrap_or_default();
     let map = step.source.map().await?;
-    let setting = Setting {
+    let context = ReviewContext {
         step,
         web,
         skill: &request.skill,
@@ -48,36 +48,36 @@ pub(crate) async fn review(
     };
     let plan = Plan::new(&map, step.window());
     let (others, master) = match &change {
-        Some(change) => change_assignments(&setting, &map, change, &facts),
-        None => assignments(&setting, &map, &plan, &request.areas, &facts),
+        Some(change) => change_assignments(&context, &map, change, &facts),
+        None => assignments(&context, &map, &plan, &request.areas, &facts),
     };
 
     let limits = step.agent.sub_agents;
     // An area's prompt must not depend on the memory of single dismissals, nor then its tools.
     let lasting = lasting_notes(&notes);
-    let of_areas = Setting { notes: &lasting, ticket: String::new(), ..setting };
+    let of_areas = ReviewContext { notes: &lasting, ticket: String::new(), ..context };
     let mut work = Vec::new();
     for assignment in &others {
-        work.push(passes::run(&setting, assignment, ReviewTools::new(&of_areas)));
+        work.push(passes::run(&context, assignment, ReviewTools::new(&of_areas)));
     }
     let mut outcome = Outcome::default();
     for other in concurrently(limits.concurrent.min(limits.per_run), work).await {
         outcome.absorb(other?);
     }
-    outcome.absorb(passes::run(&setting, &master, MasterTools::new(&setting)).await?);
+    outcome.absorb(passes::run(&context, &master, MasterTools::new(&context)).await?);
     // What a compaction or a sub-agent saved from a review that then failed is still delivered.
     outcome.answered |= !outcome.findings.all.is_empty();
 
-    let size = |text: &str| text.chars().count() as u64;
-    let all = || others.iter().chain([&master]);
+    let all: Vec<_> = others.iter().chain([&master]).collect();
     let measures = Measures {
-        system_prompt: size(&master.system),
-        review_prompt: all().map(|assignment| size(&assignment.opening)).sum(),
-        conversation: size(&request.conversation),
+        system_prompt: characters(&master.system),
+        review_prompt: all.iter().map(|assignment| characters(&assignment.opening)).sum(),
+        conversation: characters(&request.conversation),
         scanner_findings: outcome.facts_size as u64,
         turns: outcome.longest_pass,
-        turn_ceiling: all()
-            .map(|assignment| setting.ceiling(assignment.role))
+        turn_ceiling: all
+            .iter()
+            .map(|assignment| context.ceiling(assignment.role))
             .max()
             .unwrap_or_default(),
         files_read: outcome.read.len() as u32,
@@ -89,6 +89,14 @@ pub(crate) async fn review(
         None => account::coverage(&plan, &outcome, master.read_floor),
     };
     Ok(response(coverage, outcome, Some(measures)))
+}
+
+fn characters(text: &str) -> u64 {
+    text.chars().count() as u64
+}
+
+fn paths<'a>(area: &Area<'a>) -> Vec<&'a str> {
+    area.files.iter().map(|file| file.path.as_str()).collect()
 }
 
 fn response(coverage: Coverage, outcome: Outcome, measures: Option<Measures>) -> ReviewResponse {
@@ -108,18 +116,18 @@ fn response(coverage: Coverage, outcome: Outcome, measures: Option<Measures>) ->
 /// An assignment for each part of a `change` that has files. The master's own is the first part,
 /// with the facts that lie in no part.
 fn change_assignments<'a>(
-    setting: &Setting<'_>,
+    context: &ReviewContext<'_>,
     map: &CodeMap,
     change: &Change,
     facts: &'a [Finding],
 ) -> (Vec<Assignment<'a>>, Assignment<'a>) {
-    let window = setting.step.window();
+    let window = context.step.window();
     let mut assignments = Vec::new();
     let mut part_of_file = HashMap::new();
     for part in change::parts(change, window) {
         part_of_file.extend(part.files.iter().map(|file| (file.path.as_str(), assignments.len())));
         let described = part.described(change, map, window);
-        let assignment = setting.assign(&part.name, Role::Master, &described, &brief::change());
+        let assignment = context.assign(&part.name, Role::Master, &described, &brief::change());
         assignments.push(Assignment { given: part.shown(), ..assignment });
     }
     for fact in facts {
@@ -133,19 +141,19 @@ fn change_assignments<'a>(
 
 /// The areas' assignments, riskiest first, and the master's own.
 fn assignments<'a>(
-    setting: &Setting<'_>,
+    context: &ReviewContext<'_>,
     map: &CodeMap,
     plan: &Plan<'a>,
     scouted: &[AreaNote],
     facts: &'a [Finding],
 ) -> (Vec<Assignment<'a>>, Assignment<'a>) {
-    let agent = &setting.step.agent;
+    let agent = &context.step.agent;
     let read_floor = agent.scan.min_source_reads as usize;
-    let paths = |area: &Area<'a>| area.files.iter().map(|file| file.path.as_str()).collect();
-    let described = |area: &Area<'_>| brief::area_map(area, setting.step.window());
+    let window = context.step.window();
     if let [whole] = plan.areas.as_slice() {
-        let map = described(whole) + &brief::set_aside(plan) + &brief::other_files(map);
-        let master = setting.assign("the review", Role::Master, &map, &brief::whole_repository());
+        let map =
+            brief::area_map(whole, window) + &brief::set_aside(plan) + &brief::other_files(map);
+        let master = context.assign("the review", Role::Master, &map, &brief::whole_repository());
         let facts = facts.iter().collect();
         return (Vec::new(), Assignment { files: paths(whole), read_floor, facts, ..master });
     }
@@ -157,15 +165,16 @@ fn assignments<'a>(
         facts_by_file.entry(path.map(|path| path.as_str())).or_default().push(fact);
     }
     let role = if agent.sub_agents.per_run > 0 { Role::SubAgent } else { Role::Master };
-    let notes = lasting_notes(setting.notes);
-    let of_areas = Setting { notes: &notes, ticket: String::new(), ..*setting };
+    let notes = lasting_notes(context.notes);
+    let of_areas = ReviewContext { notes: &notes, ticket: String::new(), ..*context };
     let mut areas = Vec::new();
     for area in &plan.areas {
-        let files: Vec<_> = paths(area);
+        let files = paths(area);
         let facts = files.iter().filter_map(|&path| facts_by_file.remove(&Some(path))).flatten();
         let facts: Vec<_> = facts.collect();
         let serious = facts.iter().filter(|fact| fact.severity >= Severity::High).count();
-        let assignment = of_areas.assign(&area.name, role, &described(area), &brief::one_area());
+        let assignment =
+            of_areas.assign(&area.name, role, &brief::area_map(area, window), &brief::one_area());
         let read_floor = read_floor.min(files.len());
         let risk = area.risk() + serious * RISK_OF_A_FACT;
         areas.push((risk, Assignment { files, read_floor, facts, ..assignment }));
@@ -175,7 +184,7 @@ fn assignments<'a>(
     let briefing = scouted.iter().find(|note| note.area == BETWEEN_AREAS);
     let briefing = quoted("briefing", briefing.map_or("", |note| &note.text));
     let map = brief::folder_map(plan) + &briefing + &brief::other_files(map);
-    let master = setting.assign(BETWEEN_AREAS, Role::Master, &map, &brief::between_areas());
+    let master = context.assign(BETWEEN_AREAS, Role::Master, &map, &brief::between_areas());
     let facts = facts_by_file.into_values().flatten().collect();
     (areas.into_iter().map(|(_, area)| area).collect(), Assignment { facts, ..master })
 }
@@ -184,10 +193,10 @@ fn assignments<'a>(
 /// the ticket and the dismissals of single findings are the master's alone. Those hold by fingerprint
 /// in any case.
 fn lasting_notes(notes: &ProjectNotes) -> ProjectNotes {
-    let is_lasting = |line: &&str| {
+    let mut lasting: Vec<_> = notes.memory_index.lines().collect();
+    lasting.retain(|line| {
         !line.is_empty() && !line.starts_with('#') && !is_one_findings_dismissal(line)
-    };
-    let lasting: Vec<_> = notes.memory_index.lines().filter(is_lasting).collect();
+    });
     ProjectNotes { memory_index: lasting.join("\n"), ..notes.clone() }
 }
 

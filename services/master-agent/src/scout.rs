@@ -34,7 +34,7 @@ pub(crate) async fn scout(step: &Step, skill: &str) -> Result<ScoutResponse, Sta
                 Coverage::satisfied("the scout described the entry points")
             }
             Err(halt) => {
-                let gap = Gap::new(BETWEEN_AREAS, halt.survivable()?.brief());
+                let gap = Gap::new(BETWEEN_AREAS, halt.unless_fatal()?.brief());
                 Coverage::done("the scout gave no briefing", vec![gap])
             }
         },
@@ -53,6 +53,6 @@ async fn describe(step: &Step, skill: &str, surface: &str) -> Result<String, Hal
     if prose.is_empty() {
         return Err(Halt::Unusable("the scout's answer is empty".to_owned()));
     }
-    step.keep(&answer).await?;
-    Ok(step.source.reportable(prose, LONGEST_NOTE).await?)
+    step.cache_answer(&answer).await?;
+    Ok(step.source.masked(prose, LONGEST_NOTE).await?)
 }

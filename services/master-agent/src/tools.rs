@@ -7,11 +7,11 @@ use smith_model::{Tool, ToolCall};
 use smith_proto::{Decision, RecallRequest, RememberRequest};
 
 use crate::outcome::Outcome;
-use crate::passes::Setting;
+use crate::passes::ReviewContext;
 use crate::remark::LONGEST_REASON;
 
 /// A toolbox whose use adds to the review's outcome.
-pub(crate) trait Notebook {
+pub(crate) trait Recording {
     /// What the tools have added since this was last called.
     fn take(&mut self) -> Outcome;
 }
@@ -19,17 +19,17 @@ pub(crate) trait Notebook {
 /// The tools of the master and of its sub-agents. None of them changes the source.
 pub(crate) struct ReviewTools<'a> {
     source: &'a Source,
-    setting: &'a Setting<'a>,
+    context: &'a ReviewContext<'a>,
     decisions: Vec<Decision>,
 }
 
 impl<'a> ReviewTools<'a> {
-    pub(crate) fn new(setting: &'a Setting<'a>) -> Self {
-        Self { source: &setting.step.source, setting, decisions: Vec::new() }
+    pub(crate) fn new(context: &'a ReviewContext<'a>) -> Self {
+        Self { source: &context.step.source, context, decisions: Vec::new() }
     }
 
     async fn log_decision(&mut self, arguments: Arguments<'_>) -> Result<String, ToolError> {
-        let reason = self.source.reportable(arguments.required("reason")?, LONGEST_REASON).await?;
+        let reason = self.source.masked(arguments.required("reason")?, LONGEST_REASON).await?;
         self.decisions.push(Decision { fact: arguments.text("fact_id").trim().to_owned(), reason });
         Ok("Recorded.".to_owned())
     }
@@ -43,13 +43,12 @@ impl<'a> ReviewTools<'a> {
 
     async fn remember(&self, arguments: Arguments<'_>) -> Result<String, ToolError> {
         let (mut client, workspace) = self.source.client();
-        let field = |name| arguments.required(name).map(str::to_owned);
         let request = RememberRequest {
             workspace,
-            r#type: field("type")?,
-            name: field("name")?,
-            description: field("description")?,
-            body: field("body")?,
+            r#type: arguments.required("type")?.to_owned(),
+            name: arguments.required("name")?.to_owned(),
+            description: arguments.required("description")?.to_owned(),
+            body: arguments.required("body")?.to_owned(),
         };
         client.remember(request).await?;
         // The same words wherever it went, or a rescan's prompts would differ from here on.
@@ -61,15 +60,15 @@ impl Toolbox for ReviewTools<'_> {
     /// Every declaration is sent again on every turn, so a tool that cannot work is not offered.
     fn tools(&self) -> Vec<Tool> {
         let text = Parameter::text;
-        let mut tools = SourceTools(self.source).offered(self.setting.has_definitions);
-        tools.extend(self.setting.web.tools());
+        let mut tools = SourceTools(self.source).offered(self.context.has_definitions);
+        tools.extend(self.context.web.tools());
         tools.push(tool(
             "log_decision",
             "Record why you dropped a suspicion or a fact. An entry in your answer does this too, \
              and saves a turn.",
             vec![text("fact_id", "The fact, if any"), text("reason", "Why").required()],
         ));
-        if !self.setting.notes.memory_index.is_empty() {
+        if !self.context.notes.memory_index.is_empty() {
             let query = text("query", "Words that must all occur; type:feedback narrows it");
             tools.push(tool(
                 "recall",
@@ -77,7 +76,7 @@ impl Toolbox for ReviewTools<'_> {
                 vec![query.required()],
             ));
         }
-        if self.setting.can_remember {
+        if self.context.can_remember {
             tools.push(tool(
                 "remember",
                 "Propose an entry for the project's memory, for a person to ratify.",
@@ -99,7 +98,7 @@ impl Toolbox for ReviewTools<'_> {
             "recall" => self.recall(arguments).await?,
             "remember" => self.remember(arguments).await?,
             "http_request" | "web_fetch" => {
-                self.source.reportable(&self.setting.web.run(call).await?, room).await?
+                self.source.masked(&self.context.web.run(call).await?, room).await?
             }
             _ => return SourceTools(self.source).run(call, room).await,
         };
@@ -107,7 +106,7 @@ impl Toolbox for ReviewTools<'_> {
     }
 }
 
-impl Notebook for ReviewTools<'_> {
+impl Recording for ReviewTools<'_> {
     fn take(&mut self) -> Outcome {
         Outcome { decisions: mem::take(&mut self.decisions), ..Outcome::default() }
     }

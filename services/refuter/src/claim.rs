@@ -34,10 +34,13 @@ pub(crate) fn subject(finding: &Finding) -> String {
     }
 }
 
-/// The words that put `finding` to a refuter. They depend on nothing else in the scan.
+/// The message that puts `finding` to a refuter. It depends on nothing else in the scan, so a
+/// rescan finds its answer in the cache.
 pub(crate) fn statement(finding: &Finding, evidence: &[Evidence]) -> String {
-    let package =
-        finding.package.as_ref().map(|it| format!("{} {} {}", it.ecosystem, it.name, it.version));
+    let package = finding
+        .package
+        .as_ref()
+        .map(|package| format!("{} {} {}", package.ecosystem, package.name, package.version));
     let flow: Vec<_> =
         finding.flow.iter().map(|step| format!("{}: {}", step.location, step.note)).collect();
     let mut claim = json!({
@@ -49,7 +52,7 @@ pub(crate) fn statement(finding: &Finding, evidence: &[Evidence]) -> String {
         "details": finding.details,
         "flow": flow,
         "package": package,
-        "committed_in": finding.secret.as_ref().and_then(|it| Some(it.commit.as_ref()?.id.short())),
+        "committed_in": finding.secret.as_ref().and_then(|secret| Some(secret.commit.as_ref()?.id.short())),
     });
     if let Some(fields) = claim.as_object_mut() {
         fields.retain(|_, value| !value.is_null() && *value != "" && *value != json!([]));

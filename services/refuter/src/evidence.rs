@@ -5,7 +5,7 @@
 use std::collections::HashMap;
 use std::fmt::Write;
 
-use smith_agent::{Passage, Sighting, Source, ToolError};
+use smith_agent::{Passage, SeenBy, Source, ToolError};
 use smith_finding::{Finding, Location, Origin, Package, RepoPath, printable};
 use smith_proto::{CodeMap, EntryPoint};
 use tonic::Status;
@@ -110,7 +110,7 @@ pub(crate) async fn gather(
                 first_line: excerpt.first_line,
                 lines: excerpt.lines.clone(),
                 masks: Vec::new(),
-                sighting: Sighting::Read,
+                seen_by: SeenBy::Reading,
             })
         }));
         return Ok((!evidence.is_empty() || finding.has_own_evidence()).then_some(evidence));

@@ -69,7 +69,7 @@ impl<'a> Examiner<'a> {
         evidence: &[Evidence],
     ) -> Result<Verdict, Status> {
         let source = &self.step.source;
-        let reason = source.reportable(&ruling.reason, LONGEST_TEXT).await?;
+        let reason = source.masked(&ruling.reason, LONGEST_TEXT).await?;
         let lower = ruling.severity.filter(|&severity| severity < finding.severity);
         if !ruling.refuted && lower.is_none() {
             return Ok(Verdict::Upheld { reason });
@@ -86,7 +86,7 @@ impl<'a> Examiner<'a> {
             );
             return Ok(Verdict::Upheld { reason });
         }
-        let quote = source.reportable(&ruling.quote, LONGEST_TEXT).await?;
+        let quote = source.masked(&ruling.quote, LONGEST_TEXT).await?;
         let severity_before = finding.severity;
         Ok(match lower.filter(|_| !ruling.refuted) {
             Some(severity) => Verdict::Overrated { reason, quote, severity_before, severity },

@@ -60,6 +60,7 @@ async fn substantiate(
 ) -> Result<SubstantiateResponse, Status> {
     let groups = claim::groups(findings);
     let mut work = Vec::new();
+    // A group is one package version in several files, so one examination answers for all of it.
     for group in &groups {
         work.push(examiner.examine(group[0]));
     }
@@ -67,7 +68,7 @@ async fn substantiate(
 
     let (mut examinations, mut gaps, mut halts) = (Vec::new(), Vec::new(), Vec::new());
     for (group, outcome) in groups.iter().zip(outcomes) {
-        let (verdict, unresolved) = match outcome.map_err(Halt::survivable) {
+        let (verdict, unresolved) = match outcome.map_err(Halt::unless_fatal) {
             Ok(Outcome::Examined(verdict)) => (Verdict::field(verdict), false),
             Ok(Outcome::Unresolved) => (None, true),
             Err(halt) => {
@@ -84,7 +85,7 @@ async fn substantiate(
             unresolved,
         }));
     }
-    let examined = examinations.iter().filter(|it| it.verdict.is_some()).count();
+    let examined = examinations.iter().filter(|examination| examination.verdict.is_some()).count();
     let note = format!("the refuter examined {examined} of {}", counted(findings.len(), "finding"));
     let coverage = Some(Halt::coverage(note, gaps, &halts).into());
     Ok(SubstantiateResponse { examinations, coverage, usage: Vec::new() })

@@ -3,13 +3,11 @@
 use std::ops::Range;
 
 use smith_agent::{Passage, Source};
-use smith_finding::Finding;
+use smith_finding::{Finding, MASK};
 use tonic::Status;
 
 use crate::evidence::Evidence;
 
-/// What the scanner leaves of a secret.
-const MASK: &str = "[masked]";
 /// A comment may open and close far from a quote, so its whole file is read, up to this size.
 const MAX_FILE_BYTES: usize = 2 * 1024 * 1024;
 /// Words that any program has.
@@ -18,7 +16,8 @@ const FILLER: &str = "if else elif for while do try catch except finally return 
     this true false null nil none undefined";
 const IMPORTS: &[&str] = &["import ", "from ", "using ", "package ", "#include"];
 
-/// Why a quote refutes nothing. Later ones got further.
+/// Why a quote refutes nothing. A later variant has passed more of the checks, and is the one to
+/// report.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Flaw {
     NotShown,
@@ -125,8 +124,8 @@ async fn in_file(
 
 /// `code` is `text` with its comments blanked, byte for byte.
 fn flaw_at(text: &str, code: &str, place: Range<usize>) -> Option<Flaw> {
-    let overlaps = |(at, _): (usize, _)| at < place.end && place.start < at + MASK.len();
-    if text.match_indices(MASK).any(overlaps) {
+    let mut masks = text.match_indices(MASK).map(|(start, _)| start..start + MASK.len());
+    if masks.any(|mask| mask.start < place.end && place.start < mask.end) {
         return Some(Flaw::Mask);
     }
     code.get(place).is_none_or(is_trivial).then_some(Flaw::Comment)
@@ -135,6 +134,7 @@ fn flaw_at(text: &str, code: &str, place: Range<usize>) -> Option<Flaw> {
 /// Where `quote` occurs in `text`, whatever its spacing.
 fn places(quote: &str, text: &str) -> Vec<Range<usize>> {
     let wanted: String = quote.split_whitespace().collect();
+    // The text without its white space, and where each of its bytes came from.
     let mut packed = String::new();
     let mut origins = Vec::new();
     for (at, character) in text.char_indices().filter(|(_, character)| !character.is_whitespace()) {
@@ -147,10 +147,8 @@ fn places(quote: &str, text: &str) -> Vec<Range<usize>> {
 
 /// Tools print `12| code` and `path:12| code`, and models copy that.
 fn without_line_numbers(quote: &str) -> String {
-    let is_number =
-        |lead: &str| lead.rsplit(':').next().is_some_and(|it| it.trim().parse::<u32>().is_ok());
     let lines = quote.lines().map(|line| match line.split_once('|') {
-        Some((lead, code)) if is_number(lead) => code,
+        Some((lead, code)) if ends_in_a_line_number(lead) => code,
         _ => line,
     });
     lines.collect::<Vec<_>>().join("\n")
@@ -160,11 +158,20 @@ fn without_line_numbers(quote: &str) -> String {
 fn is_trivial(code: &str) -> bool {
     let lines = code.lines().map(str::trim_start);
     let lines = lines.filter(|line| !IMPORTS.iter().any(|start| line.starts_with(start)));
-    let words = lines.flat_map(|line| line.split(|it: char| !it.is_alphanumeric() && it != '_'));
-    let is_filler = |word: &str| FILLER.split(' ').any(|filler| filler.eq_ignore_ascii_case(word));
+    let words = lines.flat_map(|line| {
+        line.split(|character: char| !character.is_alphanumeric() && character != '_')
+    });
     let words: Vec<_> = words.filter(|word| !word.is_empty() && !is_filler(word)).collect();
     let letters: usize = words.iter().map(|word| word.len()).sum();
     letters < if words.len() > 1 { 5 } else { 10 }
+}
+
+fn ends_in_a_line_number(lead: &str) -> bool {
+    lead.rsplit(':').next().is_some_and(|number| number.trim().parse::<u32>().is_ok())
+}
+
+fn is_filler(word: &str) -> bool {
+    FILLER.split(' ').any(|filler| filler.eq_ignore_ascii_case(word))
 }
 
 #[cfg(test)]

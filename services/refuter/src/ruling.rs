@@ -27,13 +27,20 @@ pub(crate) fn read(reply: &str) -> Option<Ruling> {
             continue;
         };
         rest = after;
-        let text = |name| Arguments(&value).text(name).trim().to_owned();
-        if let Some(refuted) = value["refuted"].as_bool().or_else(|| text("refuted").parse().ok()) {
-            let (quote, reason) = (text("quote"), text("reason"));
-            last = Some(Ruling { refuted, quote, reason, severity: text("severity").parse().ok() });
-        }
+        last = ruling_in(Arguments(&value)).or(last);
     }
     last
+}
+
+/// `None` if the object does not say whether the finding is refuted.
+fn ruling_in(fields: Arguments<'_>) -> Option<Ruling> {
+    let as_text = fields.text("refuted").trim().parse().ok();
+    Some(Ruling {
+        refuted: fields.0["refuted"].as_bool().or(as_text)?,
+        quote: fields.text("quote").trim().to_owned(),
+        reason: fields.text("reason").trim().to_owned(),
+        severity: fields.text("severity").trim().parse().ok(),
+    })
 }
 
 #[cfg(test)]

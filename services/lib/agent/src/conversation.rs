@@ -10,9 +10,9 @@ use smith_model::{
 use crate::{Halt, Passage, Step, ToolError, Toolbox, handover};
 
 /// The share of the window that tool results may fill; the rest is for a handover and our error.
-const FULL: f64 = 0.9;
+const FULL_SHARE: f64 = 0.9;
 /// The share of the window that a fresh start may carry over.
-const CARRIED: f64 = 0.3;
+const CARRIED_SHARE: f64 = 0.3;
 /// With less growth than this share of the window, a fresh start would free too little, and a long
 /// opening would bring one on every turn.
 const LEAST_GROWTH: f64 = 0.15;
@@ -23,13 +23,14 @@ const LEAST_ROOM: usize = 2500;
 /// Times that the provider may say that the prompt is too long, before the conversation fails.
 const MAX_OVERFLOWS: u32 = 3;
 
-const CLOSE: &str = "You have used all your turns. Call no more tools, and give your answer now.";
+const ANSWER_NOW: &str =
+    "You have used all your turns. Call no more tools, and give your answer now.";
 const CUT_OFF_CALL: &str = "not run, because your reply was cut off: make the call again";
 const NO_ROOM: &str = "not run, because this turn's results are full: make the call again";
 
 /// How a pass ended.
 #[derive(Debug)]
-pub struct Ending<T> {
+pub struct PassResult<T> {
     /// The model's answer.
     pub answer: T,
     /// It had to be told to stop.
@@ -48,7 +49,7 @@ pub struct Conversation<'a> {
     /// The prompt's tokens before the model first replied to it.
     opening_size: u64,
     /// The first request, which every fresh start repeats.
-    brief: String,
+    first_request: String,
     /// The model's latest summary or answer.
     notes: String,
     summaries: Vec<String>,
@@ -69,7 +70,7 @@ impl<'a> Conversation<'a> {
             window: step.window().min(ceiling).into(),
             overflows: 0,
             opening_size: 0,
-            brief: String::new(),
+            first_request: String::new(),
             notes: String::new(),
             summaries: Vec::new(),
             seen: Vec::new(),
@@ -102,29 +103,31 @@ impl<'a> Conversation<'a> {
         request: &str,
         ceiling: u32,
         read: impl Fn(&Reply) -> Result<T, String>,
-    ) -> Result<Ending<T>, Halt> {
-        if self.brief.is_empty() {
-            request.clone_into(&mut self.brief);
+    ) -> Result<PassResult<T>, Halt> {
+        if self.first_request.is_empty() {
+            request.clone_into(&mut self.first_request);
         }
-        let mut words = Some(request);
+        // The request is sent on the first turn only. Later turns follow from tool results.
+        let mut message = Some(request);
         for turn in 0..=ceiling {
             let hit_ceiling = turn == ceiling;
-            let words = if hit_ceiling { Some(CLOSE) } else { words.take() };
-            let answer = self.ask(words, (turn > 0).then_some(request)).await?;
+            let message = if hit_ceiling { Some(ANSWER_NOW) } else { message.take() };
+            let answer = self.ask(message, (turn > 0).then_some(request)).await?;
             self.longest_pass = self.longest_pass.max(ceiling.min(turn + 1));
             let reply = &answer.reply;
             self.prompt.messages.push(Message::Assistant(reply.clone()));
 
             if reply.calls.is_empty() && reply.stop != Stop::Paused {
+                // It is read before it is cached, so that an unusable answer is asked for again.
                 let read = read(reply).map_err(Halt::Unusable)?;
-                self.step.keep(&answer).await?;
+                self.step.cache_answer(&answer).await?;
                 self.notes.clone_from(&reply.text);
-                return Ok(Ending { answer: read, hit_ceiling });
+                return Ok(PassResult { answer: read, hit_ceiling });
             }
             if hit_ceiling {
                 break;
             }
-            self.step.keep(&answer).await?;
+            self.step.cache_answer(&answer).await?;
             if !reply.calls.is_empty() {
                 let results = self.run_tools(toolbox, reply).await?;
                 self.prompt.messages.push(Message::Results(results));
@@ -135,11 +138,11 @@ impl<'a> Conversation<'a> {
         )))
     }
 
-    /// The next reply, after any `words` of ours. `task` is the request being worked on.
-    async fn ask(&mut self, words: Option<&str>, task: Option<&str>) -> Result<Answer, Halt> {
+    /// The next reply, after our `message` if there is one. `task` is the request being worked on.
+    async fn ask(&mut self, message: Option<&str>, task: Option<&str>) -> Result<Answer, Halt> {
         let compaction = self.step.agent.compaction;
-        let size = self.prompt.tokens() + (words.map_or(0, str::len) / BYTES_PER_TOKEN) as u64;
-        let trigger = self.share(compaction.max_context_tokens_trigger_ratio.min(FULL));
+        let size = self.prompt.tokens() + (message.map_or(0, str::len) / BYTES_PER_TOKEN) as u64;
+        let trigger = self.share(compaction.max_context_tokens_trigger_ratio.min(FULL_SHARE));
         let has_grown = size.saturating_sub(self.opening_size) > self.share(LEAST_GROWTH);
         if size > trigger && has_grown && self.can_compact() {
             self.summarise().await?;
@@ -147,7 +150,7 @@ impl<'a> Conversation<'a> {
         }
         loop {
             let before = self.prompt.messages.len();
-            self.prompt.messages.extend(words.map(|words| Message::User(words.to_owned())));
+            self.prompt.messages.extend(message.map(|message| Message::User(message.to_owned())));
             if !self.has_reply() {
                 self.opening_size = self.prompt.tokens();
             }
@@ -160,6 +163,7 @@ impl<'a> Conversation<'a> {
                     if self.overflows < MAX_OVERFLOWS && self.can_compact() =>
                 {
                     self.overflows += 1;
+                    // The provider has less room than we assumed, so stay well under what it refused.
                     self.window = self.window.min(self.prompt.tokens() * 4 / 5);
                     // The model has not seen the last results, and can summarise only without them.
                     self.prompt.messages.truncate(before);
@@ -177,7 +181,7 @@ impl<'a> Conversation<'a> {
         toolbox: &mut impl Toolbox,
         reply: &Reply,
     ) -> Result<Vec<ToolResult>, Halt> {
-        let free = self.share(FULL).saturating_sub(self.prompt.tokens());
+        let free = self.share(FULL_SHARE).saturating_sub(self.prompt.tokens());
         let mut room = ((free * DENSE_BYTES_PER_TOKEN) as usize).max(LEAST_ROOM);
         let mut results = Vec::new();
         for call in &reply.calls {
@@ -224,7 +228,7 @@ impl<'a> Conversation<'a> {
         self.prompt.messages.push(Message::User(handover::REQUEST.to_owned()));
         match self.step.model.ask(self.role, &self.prompt).await {
             Ok(answer) => {
-                self.step.keep(&answer).await?;
+                self.step.cache_answer(&answer).await?;
                 self.seen.append(&mut self.unsent);
                 if !answer.reply.text.trim().is_empty() {
                     self.notes.clone_from(&answer.reply.text);
@@ -239,12 +243,13 @@ impl<'a> Conversation<'a> {
 
     fn start_afresh(&mut self, task: Option<&str>, keep_iterations: u32) {
         tracing::info!(window = self.window, "compacting a conversation");
-        let room = (self.share(CARRIED) * DENSE_BYTES_PER_TOKEN) as usize;
+        let room = (self.share(CARRIED_SHARE) * DENSE_BYTES_PER_TOKEN) as usize;
         let recent =
             handover::recent_results(&self.prompt.messages, keep_iterations as usize, room / 2);
         let progress = handover::progress(&self.notes, &self.seen, &recent, room);
-        let task = task.filter(|task| *task != self.brief).unwrap_or_default();
-        self.prompt.messages = vec![Message::User(format!("{}\n\n{progress}{task}", self.brief))];
+        let task = task.filter(|task| *task != self.first_request).unwrap_or_default();
+        self.prompt.messages =
+            vec![Message::User(format!("{}\n\n{progress}{task}", self.first_request))];
     }
 
     fn share(&self, of_window: f64) -> u64 {

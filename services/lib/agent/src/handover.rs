@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use smith_finding::{printable, truncated};
 use smith_model::{Message, ToolResult};
 
-use crate::{Passage, Sighting, quoted};
+use crate::{Passage, SeenBy, quoted};
 
 pub(crate) const REQUEST: &str = "This conversation is nearly full and is about to be compacted. \
     Call no tool. Write the summary that you will go on from: what you have established, with file \
@@ -17,7 +17,7 @@ pub(crate) const REQUEST: &str = "This conversation is nearly full and is about 
 
 /// What the model has done so far, in about `room` bytes.
 pub(crate) fn progress(notes: &str, seen: &[Passage], recent: &str, room: usize) -> String {
-    let read = seen.iter().filter(|passage| passage.sighting == Sighting::Read);
+    let read = seen.iter().filter(|passage| passage.seen_by == SeenBy::Reading);
     let files: BTreeSet<_> = read.map(|passage| printable(&passage.path)).collect();
     let files = Vec::from_iter(files).join("\n");
     format!(

@@ -14,9 +14,9 @@ mod step;
 mod text;
 mod tool;
 
-pub use conversation::{Conversation, Ending};
+pub use conversation::{Conversation, PassResult};
 pub use source::Source;
 pub use source_tools::SourceTools;
 pub use step::{Halt, Host, Step, agent_choice, concurrently, usage_message};
 pub use text::{leading_json, project_notes, quoted, system_prompt, without_thinking};
-pub use tool::{Arguments, Output, Parameter, Passage, Sighting, ToolError, Toolbox, tool};
+pub use tool::{Arguments, Output, Parameter, Passage, SeenBy, ToolError, Toolbox, tool};

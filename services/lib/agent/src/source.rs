@@ -83,19 +83,19 @@ impl Source {
 
     /// Whether `text` holds no secret. One too long to check may.
     pub async fn is_free_of_secrets(&self, text: &str) -> Result<bool, Status> {
-        let masked = match self.reportable(text, MAX_TEXT).await {
+        let masked = match self.masked(text, MAX_TEXT).await {
             Ok(masked) => masked,
             // An answer that is paid for should outlive its scanner: any other has the built-in rules.
             Err(_) => {
                 let anywhere = Self { workspace: String::new(), ..self.clone() };
-                anywhere.reportable(text, MAX_TEXT).await?
+                anywhere.masked(text, MAX_TEXT).await?
             }
         };
         Ok(masked == text.trim())
     }
 
     /// Untrusted `text`, masked and then cut to `limit` characters.
-    pub async fn reportable(&self, text: &str, limit: usize) -> Result<String, Status> {
+    pub async fn masked(&self, text: &str, limit: usize) -> Result<String, Status> {
         let (mut client, workspace) = self.client();
         let request = MaskRequest {
             workspace,

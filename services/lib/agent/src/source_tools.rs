@@ -9,7 +9,7 @@ use smith_proto::{
 };
 use strum::{EnumString, IntoStaticStr, VariantArray};
 
-use crate::{Arguments, Output, Parameter, Passage, Sighting, Source, ToolError, Toolbox, tool};
+use crate::{Arguments, Output, Parameter, Passage, SeenBy, Source, ToolError, Toolbox, tool};
 
 const DEFAULT_TREE_DEPTH: u32 = 3;
 /// What a line's number and line end add to it.
@@ -33,39 +33,39 @@ enum SourceTool {
 
 impl SourceTool {
     fn declaration(self) -> Tool {
-        let file = || Parameter::text("path", "A file, from the repository's root").required();
-        let folder = || Parameter::text("path", "A folder; the root if left out");
+        let file = Parameter::text("path", "A file, from the repository's root").required();
+        let folder = Parameter::text("path", "A folder; the root if left out");
         let regex =
-            || Parameter::text("pattern", "A regular expression, without look-around").required();
-        let name = || Parameter::text("name", "A function, method or type").required();
+            Parameter::text("pattern", "A regular expression, without look-around").required();
+        let name = Parameter::text("name", "A function, method or type").required();
         let (description, parameters) = match self {
             Self::ReadFile => (
                 "Read a file, with line numbers. A long one comes in parts.",
                 vec![
-                    file(),
+                    file,
                     Parameter::number("start_line", "The first line, from 1"),
                     Parameter::number("end_line", "The last line"),
                 ],
             ),
-            Self::GrepInFile => ("Find the matching lines of one file.", vec![file(), regex()]),
+            Self::GrepInFile => ("Find the matching lines of one file.", vec![file, regex]),
             Self::GrepInTree => (
                 "Find the matching lines of every file.",
-                vec![regex(), folder(), Parameter::text("glob", "Only files such as *.py")],
+                vec![regex, folder, Parameter::text("glob", "Only files such as *.py")],
             ),
             Self::FindFiles => (
                 "List the files whose name matches a glob.",
                 vec![
                     Parameter::text("pattern", "Such as *.yml or src/**/auth*").required(),
-                    folder(),
+                    folder,
                 ],
             ),
-            Self::ListDirectory => ("List what one folder holds.", vec![folder()]),
+            Self::ListDirectory => ("List what one folder holds.", vec![folder]),
             Self::DirectoryTree => (
                 "List a folder and those below it.",
-                vec![folder(), Parameter::number("depth", "How many levels; 3 if left out")],
+                vec![folder, Parameter::number("depth", "How many levels; 3 if left out")],
             ),
-            Self::FindDefinition => ("Find where a name is defined.", vec![name()]),
-            Self::FindCallers => ("Find where a name is called.", vec![name()]),
+            Self::FindDefinition => ("Find where a name is defined.", vec![name]),
+            Self::FindCallers => ("Find where a name is called.", vec![name]),
         };
         tool(self.into(), description, parameters)
     }
@@ -77,10 +77,13 @@ pub struct SourceTools<'a>(pub &'a Source);
 impl SourceTools<'_> {
     /// The tools that can work. Two of them look names up, and need a code map that `has_definitions`.
     pub fn offered(&self, has_definitions: bool) -> Vec<Tool> {
-        let can_work = |tool: &&SourceTool| {
-            has_definitions || !matches!(tool, SourceTool::FindDefinition | SourceTool::FindCallers)
-        };
-        SourceTool::VARIANTS.iter().filter(can_work).map(|tool| tool.declaration()).collect()
+        let mut tools = SourceTool::VARIANTS.to_vec();
+        if !has_definitions {
+            tools.retain(|tool| {
+                !matches!(tool, SourceTool::FindDefinition | SourceTool::FindCallers)
+            });
+        }
+        tools.into_iter().map(SourceTool::declaration).collect()
     }
 }
 
@@ -102,18 +105,19 @@ impl Toolbox for SourceTools<'_> {
         Ok(match tool {
             SourceTool::ReadFile => {
                 let (start, end) = (arguments.number("start_line"), arguments.number("end_line"));
-                file(self.0.read(&path, start, end).await?, room)?
+                show_file(self.0.read(&path, start, end).await?, room)?
             }
             SourceTool::GrepInFile | SourceTool::GrepInTree => {
                 let pattern = arguments.required("pattern")?.to_owned();
                 let glob = arguments.text("glob").to_owned();
                 let request = GrepRequest { workspace, pattern, path, glob, limit: 0 };
-                matches(client.grep(request).await?.into_inner(), room)
+                show_matches(client.grep(request).await?.into_inner(), room)
             }
             SourceTool::FindFiles => {
+                // Models also call it `glob`, as `grep_in_tree` does.
                 let glob = arguments.required("glob").or(arguments.required("pattern"))?.to_owned();
                 let request = FindFilesRequest { workspace, glob, path, limit: 0 };
-                paths(client.find_files(request).await?.into_inner())
+                show_paths(client.find_files(request).await?.into_inner())
             }
             SourceTool::ListDirectory | SourceTool::DirectoryTree => {
                 let depth = match (tool, arguments.number("depth")) {
@@ -122,14 +126,14 @@ impl Toolbox for SourceTools<'_> {
                     (_, depth) => depth,
                 };
                 let request = ListDirectoryRequest { workspace, path, depth, limit: 0 };
-                paths(client.list_directory(request).await?.into_inner())
+                show_paths(client.list_directory(request).await?.into_inner())
             }
             SourceTool::FindDefinition => {
-                matches(self.0.definitions(arguments.required("name")?).await?, room)
+                show_matches(self.0.definitions(arguments.required("name")?).await?, room)
             }
             SourceTool::FindCallers => {
                 let request = SymbolRequest { workspace, name: arguments.required("name")?.into() };
-                matches(client.find_callers(request).await?.into_inner(), room)
+                show_matches(client.find_callers(request).await?.into_inner(), room)
             }
         })
     }
@@ -137,11 +141,16 @@ impl Toolbox for SourceTools<'_> {
 
 /// How many of the items of these `sizes` fit in `room`.
 fn fitting(sizes: impl Iterator<Item = usize>, mut room: usize) -> usize {
-    let mut take = |size: usize| room.checked_sub(size + LINE_OVERHEAD).map(|left| room = left);
-    sizes.map_while(&mut take).count()
+    let mut count = 0;
+    for size in sizes {
+        let Some(left) = room.checked_sub(size + LINE_OVERHEAD) else { break };
+        room = left;
+        count += 1;
+    }
+    count
 }
 
-fn file(file: FileText, room: usize) -> Result<Output, ToolError> {
+fn show_file(file: FileText, room: usize) -> Result<Output, ToolError> {
     let (total, path) = (file.total_lines, printable(&file.path));
     let mut passage = Passage::from(file);
     if passage.lines.is_empty() && total > 0 {
@@ -160,11 +169,11 @@ fn file(file: FileText, room: usize) -> Result<Output, ToolError> {
     Ok(Output { text, passages: vec![passage] })
 }
 
-fn matches(found: Matches, room: usize) -> Output {
+fn show_matches(found: Matches, room: usize) -> Output {
     if found.matches.is_empty() {
         return "No line matches.".to_owned().into();
     }
-    let count = fitting(found.matches.iter().map(|it| it.path.len() + it.text.len()), room);
+    let count = fitting(found.matches.iter().map(|hit| hit.path.len() + hit.text.len()), room);
     let is_incomplete = found.truncated || count < found.matches.len();
     let mut output = Output::default();
     for hit in found.matches.into_iter().take(count) {
@@ -175,7 +184,7 @@ fn matches(found: Matches, room: usize) -> Output {
             first_line,
             lines,
             masks: Vec::new(),
-            sighting: Sighting::Found,
+            seen_by: SeenBy::Search,
         });
     }
     if is_incomplete {
@@ -184,7 +193,7 @@ fn matches(found: Matches, room: usize) -> Output {
     output
 }
 
-fn paths(found: Paths) -> Output {
+fn show_paths(found: Paths) -> Output {
     let mut lines: Vec<_> = found.paths.iter().map(|path| printable(path)).collect();
     lines.extend(found.truncated.then(|| INCOMPLETE.to_owned()));
     if lines.is_empty() { "Nothing found.".to_owned() } else { lines.join("\n") }.into()
@@ -205,7 +214,7 @@ mod tests {
             masks: Vec::new(),
         };
 
-        let output = file(text, 350).unwrap();
+        let output = show_file(text, 350).unwrap();
 
         assert_eq!(output.passages[0].lines.len(), 3);
         assert!(output.text.ends_with("[go on with start_line 4]"));

@@ -32,13 +32,14 @@ pub enum Halt {
 }
 
 impl Halt {
-    /// How a step stands that did what `note` says, left out `gaps`, and met `halts`.
+    /// The coverage of a step that did what `note` says, left out `gaps`, and met `halts`.
     ///
     /// Work that a cap or a provider cut short is outstanding. An unusable answer is only a gap.
     pub fn coverage(note: String, gaps: Vec<Gap>, halts: &[Self]) -> Coverage {
-        let errors = || halts.iter().filter(|halt| matches!(halt, Self::Model(_)));
-        let cap = errors().find(|halt| matches!(halt, Self::Model(ModelError::Cap(_))));
-        match cap.or_else(|| errors().next()) {
+        // The cap is named before any other cause, since it is the one that the user can raise.
+        let cap = halts.iter().find(|halt| matches!(halt, Self::Model(ModelError::Cap(_))));
+        let any_error = halts.iter().find(|halt| matches!(halt, Self::Model(_)));
+        match cap.or(any_error) {
             Some(cause) => Coverage { gaps, ..Coverage::outstanding(format!("{cause}; {note}")) },
             None => Coverage::done(note, gaps),
         }
@@ -53,7 +54,7 @@ impl Halt {
     }
 
     /// The halt, unless it must fail the call.
-    pub fn survivable(self) -> Result<Self, Status> {
+    pub fn unless_fatal(self) -> Result<Self, Status> {
         match self {
             Self::Workspace(status) => Err(status),
             other => Ok(other),
@@ -121,15 +122,16 @@ impl Step {
     }
 
     /// Caches a usable answer, unless the model has written a secret into it.
-    pub async fn keep(&self, answer: &Answer) -> Result<(), Status> {
-        if answer.is_new() {
-            // The answer may be the first to tell that a value is a credential, and quote it.
-            self.source.mask_credentials((self.findings_in)(&answer.reply.text)).await?;
-            let arguments = answer.reply.calls.iter().map(|call| call.arguments.to_string());
-            let written: Vec<_> = iter::once(answer.reply.text.clone()).chain(arguments).collect();
-            if self.source.is_free_of_secrets(&written.join("\n")).await? {
-                self.model.keep(answer).await;
-            }
+    pub async fn cache_answer(&self, answer: &Answer) -> Result<(), Status> {
+        if !answer.is_new() {
+            return Ok(());
+        }
+        // The answer may be the first to tell that a value is a credential, and quote it.
+        self.source.mask_credentials((self.findings_in)(&answer.reply.text)).await?;
+        let arguments = answer.reply.calls.iter().map(|call| call.arguments.to_string());
+        let written: Vec<_> = iter::once(answer.reply.text.clone()).chain(arguments).collect();
+        if self.source.is_free_of_secrets(&written.join("\n")).await? {
+            self.model.keep(answer).await;
         }
         Ok(())
     }

@@ -19,35 +19,51 @@ pub fn quoted(tag: &str, text: &str) -> String {
 
 /// A skill with its placeholders filled.
 pub fn system_prompt(skill: &str, notes: &ProjectNotes, code_map: &str, window: u32) -> String {
-    let [context, principles, _] = sections(notes, window);
+    let Sections { context, principles, .. } = Sections::of(notes, window);
     let values = [(CONTEXT, context.as_str()), (PRINCIPLES, &principles), (CODE_MAP, code_map)];
     // One pass, so that a placeholder's name in the repository's own text stays text.
     let mut prompt = String::new();
     let mut rest = skill;
-    let first_in = |text: &str| values.iter().filter_map(|it| Some((text.find(it.0)?, it))).min();
-    while let Some((at, (placeholder, value))) = first_in(rest) {
-        prompt.extend([&rest[..at], value]);
-        rest = &rest[at + placeholder.len()..];
+    loop {
+        let found = values.iter().filter_map(|&(placeholder, value)| {
+            Some((rest.find(placeholder)?, placeholder, value))
+        });
+        let Some((position, placeholder, value)) = found.min() else { return prompt + rest };
+        prompt.extend([&rest[..position], value]);
+        rest = &rest[position + placeholder.len()..];
     }
-    prompt + rest
 }
 
 /// The project's notes that `skill` has no placeholder for, which go in the first message.
 pub fn project_notes(skill: &str, notes: &ProjectNotes, window: u32) -> String {
-    let [context, principles, memory] = sections(notes, window);
-    let unplaced =
-        |placeholder, text| if skill.contains(placeholder) { String::new() } else { text };
-    unplaced(CONTEXT, context) + &unplaced(PRINCIPLES, principles) + &memory
+    let Sections { context, principles, memory } = Sections::of(notes, window);
+    let mut text = String::new();
+    if !skill.contains(CONTEXT) {
+        text += &context;
+    }
+    if !skill.contains(PRINCIPLES) {
+        text += &principles;
+    }
+    text + &memory
 }
 
-fn sections(notes: &ProjectNotes, window: u32) -> [String; 3] {
-    // Each may fill about an eighth of the window.
-    let section = |tag, text| quoted(tag, &truncated(text, window as usize / 2));
-    [
-        section("project_context", &notes.context),
-        section("project_principles", &notes.principles),
-        section("project_memory", &notes.memory_index),
-    ]
+/// The project's notes, each quoted and cut to size.
+struct Sections {
+    context: String,
+    principles: String,
+    memory: String,
+}
+
+impl Sections {
+    fn of(notes: &ProjectNotes, window: u32) -> Self {
+        // At about four characters a token, each may fill an eighth of the window.
+        let limit = window as usize / 2;
+        Self {
+            context: quoted("project_context", &truncated(&notes.context, limit)),
+            principles: quoted("project_principles", &truncated(&notes.principles, limit)),
+            memory: quoted("project_memory", &truncated(&notes.memory_index, limit)),
+        }
+    }
 }
 
 /// A reply without the reasoning that some local models write at its start.

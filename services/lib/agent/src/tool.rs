@@ -67,11 +67,11 @@ impl From<String> for Output {
 
 /// How a model came to see some source.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Sighting {
+pub enum SeenBy {
     /// It opened the file.
-    Read,
+    Reading,
     /// A search matched the line.
-    Found,
+    Search,
 }
 
 /// Consecutive masked lines of a file.
@@ -86,7 +86,7 @@ pub struct Passage {
     /// What kind of value each mask in them hides.
     pub masks: Vec<String>,
     /// How the model came to see them.
-    pub sighting: Sighting,
+    pub seen_by: SeenBy,
 }
 
 impl Passage {
@@ -111,7 +111,7 @@ impl Passage {
 impl From<FileText> for Passage {
     fn from(file: FileText) -> Self {
         let FileText { path, first_line, lines, masks, .. } = file;
-        Self { path, first_line: first_line.max(1), lines, masks, sighting: Sighting::Read }
+        Self { path, first_line: first_line.max(1), lines, masks, seen_by: SeenBy::Reading }
     }
 }
 
@@ -154,10 +154,14 @@ pub fn tool(name: &'static str, description: &str, parameters: Vec<Parameter>) -
 }
 
 fn object(parameters: Vec<Parameter>) -> Value {
-    let required: Vec<_> =
-        parameters.iter().filter(|it| it.is_required).map(|it| it.name).collect();
-    let properties: Map<_, _> =
-        parameters.into_iter().map(|it| (it.name.into(), it.schema)).collect();
+    let mut properties = Map::new();
+    let mut required = Vec::new();
+    for Parameter { name, schema, is_required } in parameters {
+        properties.insert(name.into(), schema);
+        if is_required {
+            required.push(name);
+        }
+    }
     json!({"type": "object", "properties": properties, "required": required})
 }
 

@@ -24,10 +24,10 @@ pub(super) enum Kind {
 }
 
 #[derive(Debug)]
-pub(super) struct AllowList(Vec<Entry>);
+pub(super) struct AllowList(Vec<AllowedPlace>);
 
 #[derive(Debug)]
-struct Entry {
+struct AllowedPlace {
     text: String,
     kind: Kind,
     url: Url,
@@ -43,7 +43,9 @@ impl AllowList {
         let sites =
             ADVISORY_SITES.iter().filter(|_| !offline).map(|site| (*site, Kind::AdvisorySite));
         let targets = targets.iter().map(|target| (target.trim(), Kind::Target));
-        Self(targets.chain(sites).filter_map(|(text, kind)| Entry::new(text, kind)).collect())
+        Self(
+            targets.chain(sites).filter_map(|(text, kind)| AllowedPlace::new(text, kind)).collect(),
+        )
     }
 
     pub(super) fn kind_of(&self, url: &Url) -> Option<Kind> {
@@ -70,7 +72,7 @@ impl AllowList {
     }
 }
 
-impl Entry {
+impl AllowedPlace {
     fn new(text: &str, kind: Kind) -> Option<Self> {
         let any_scheme = !text.contains("://");
         let url = Url::parse(&if any_scheme { format!("http://{text}") } else { text.to_owned() });
@@ -82,9 +84,10 @@ impl Entry {
     }
 
     fn covers(&self, url: &Url) -> bool {
-        let is_scheme = match self.any_scheme {
-            true => matches!(url.scheme(), "http" | "https"),
-            false => url.scheme() == self.url.scheme(),
+        let is_scheme = if self.any_scheme {
+            matches!(url.scheme(), "http" | "https")
+        } else {
+            url.scheme() == self.url.scheme()
         };
         let is_port = match self.port {
             Some(port) => url.port_or_known_default() == Some(port),

@@ -79,7 +79,6 @@ impl Web {
             Some(_) => {}
         }
 
-        let broken = |error: reqwest::Error| failed(error_chain(&error.without_url()));
         let client = self.client.get_or_try_init(async || self.client()).await.map_err(broken)?;
         let mut request = client.request(method, url);
         if !body.is_empty() {
@@ -127,6 +126,10 @@ fn failed(reason: impl Display) -> ToolError {
     ToolError::Failed(reason.to_string())
 }
 
+fn broken(error: reqwest::Error) -> ToolError {
+    failed(error_chain(&error.without_url()))
+}
+
 /// Checks the very addresses that are connected to, so a name cannot change after its check.
 struct CheckedResolver(Arc<AllowList>);
 
@@ -136,7 +139,7 @@ impl Resolve for CheckedResolver {
         Box::pin(async move {
             let found = lookup_host((name.as_str(), 0)).await?;
             let admitted: Vec<_> =
-                found.filter(|it| allowed.admits(name.as_str(), it.ip())).collect();
+                found.filter(|address| allowed.admits(name.as_str(), address.ip())).collect();
             if admitted.is_empty() {
                 return Err("the name resolves to an address that is not allowed".into());
             }
