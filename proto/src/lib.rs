@@ -3,6 +3,10 @@
 //! Messages that mirror a type of [`smith_finding`] convert from it with [`From`] and back with
 //! [`TryFrom`]; [`to_wire`] and [`from_wire`] do so for lists. What comes back is checked, and a
 //! [`Malformed`] message becomes `INVALID_ARGUMENT` under `?`.
+//!
+//! Protobuf writes "not set" as an empty string, a zero or `UNSPECIFIED`. Requests have methods that
+//! return an [`Option`] for such fields, as [`ScanRequest::baseline`] does, so that no service has to
+//! know which value stands for nothing.
 
 mod account;
 mod enums;
@@ -10,6 +14,7 @@ mod finding;
 mod metered;
 mod package;
 mod sweep;
+mod unset;
 
 #[allow(missing_docs, clippy::large_enum_variant)]
 mod generated {
@@ -18,6 +23,7 @@ mod generated {
 
 pub use generated::*;
 pub use metered::Metered;
+pub use unset::non_empty;
 
 /// The encoded descriptor set, for gRPC reflection.
 pub const DESCRIPTORS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/descriptors.bin"));
