@@ -6,7 +6,8 @@ use smith_finding::{CommitId, RepoPath};
 use smith_git::Repository;
 use smith_source::BaseFiles;
 
-/// What cannot be read vouches for nothing, so the file in question is analysed.
+/// The two commits that can show a file to be old. What cannot be read vouches for nothing, so
+/// the file in question is analysed.
 pub(crate) struct BaseCommits {
     pub(crate) repository: Arc<Repository>,
     pub(crate) merge_base: CommitId,

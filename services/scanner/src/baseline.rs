@@ -1,23 +1,21 @@
-//! The branch that a scan is held against. Whatever could excuse a finding is read from there.
+//! The branch that a scan is compared with. Whatever could excuse a finding is read from there.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use smith_finding::{CommitId, Gap, GapKind, RepoPath};
-use smith_git::Repository;
+use smith_git::{Repository, Submodule};
 use smith_kit::OrStatus;
 use smith_project::is_dismissal;
 use smith_source::{Excludes, Tree};
 use tempfile::TempDir;
 use tonic::{Code, Status};
 
-use crate::change::{Edits, RenamedFiles};
+use crate::files::{FileSource, Files, is_project_file};
+use crate::host::Host;
 use crate::scratch;
-use crate::service::Host;
-use crate::working_tree::{WorkingTree, is_project_file};
-use crate::workspace::Files;
 
-/// The branch that a scan is held against.
+/// The branch that a scan is compared with.
 pub(crate) struct Baseline {
     pub(crate) tip: CommitId,
     pub(crate) merge_base: CommitId,
@@ -26,9 +24,8 @@ pub(crate) struct Baseline {
     project: TempDir,
     /// The merge base's files, listed only if there is a finding to look for in them.
     files: OnceLock<Result<Files, Status>>,
-    renamed: OnceLock<RenamedFiles>,
-    /// Worked out only for a model.
-    pub(crate) edits: OnceLock<Edits>,
+    /// The scanned folder, if it is a checkout on this machine, whose submodules can be asked.
+    checkout: Option<PathBuf>,
 }
 
 impl Baseline {
@@ -37,6 +34,7 @@ impl Baseline {
         repository: &Repository,
         scanned: &CommitId,
         name: &str,
+        checkout: Option<PathBuf>,
     ) -> Result<Self, Status> {
         let tip = repository.resolve(name).or_status(Code::NotFound)?;
         let merge_base = repository.merge_base(scanned, &tip).or_status(Code::NotFound)?;
@@ -50,8 +48,14 @@ impl Baseline {
                  --no-filter`, or have CI clone with no filter"
             )));
         }
-        let (files, renamed, edits) = Default::default();
-        Ok(Self { tip, merge_base, scanned: scanned.clone(), project, files, renamed, edits })
+        Ok(Self {
+            tip,
+            merge_base,
+            scanned: scanned.clone(),
+            project,
+            files: OnceLock::new(),
+            checkout,
+        })
     }
 
     /// The folder whose `.agentsmith/` is obeyed.
@@ -65,19 +69,20 @@ impl Baseline {
         exported.map(drop).or_status(Code::Internal)
     }
 
+    /// The files of the merge base.
     pub(crate) fn files(
         &self,
         repository: &Arc<Repository>,
         excludes: &[String],
     ) -> Result<&Files, Status> {
-        let list = || {
+        let listed = self.files.get_or_init(|| {
             let (tracked, stored) =
                 repository.committed_files(&self.merge_base).or_status(Code::Internal)?;
             let stored = Some(Arc::new(stored));
-            let files = WorkingTree { tracked, stored, ..WorkingTree::default() };
-            files.list(excludes).or_status(Code::InvalidArgument)
-        };
-        self.files.get_or_init(list).as_ref().map_err(Clone::clone)
+            let source = FileSource { tracked, stored, ..FileSource::default() };
+            source.list(excludes).or_status(Code::InvalidArgument)
+        });
+        listed.as_ref().map_err(Clone::clone)
     }
 
     /// Whether neither the merge base nor the tip has `text` at `path`.
@@ -95,22 +100,34 @@ impl Baseline {
         tree: &Tree,
         own_dismissals: bool,
     ) -> Vec<String> {
-        let is_changed = |path: &&RepoPath| {
+        let mut changed = Vec::new();
+        for path in tree.files().iter().map(|file| &file.path).filter(|path| is_project_file(path))
+        {
             let is_obeyed = own_dismissals && is_dismissal(path);
-            !is_obeyed && self.lacks(repository, path, &tree.read_text(path).unwrap_or_default())
+            if !is_obeyed && self.lacks(repository, path, &tree.read_text(path).unwrap_or_default())
+            {
+                changed.push(format!("the branch's version of {path}"));
+            }
+        }
+        changed
+    }
+
+    /// Whether the file of `head` at `path` is in a submodule that the branch has not moved, and is as
+    /// that submodule's commit has it.
+    pub(crate) fn is_kept_in_submodule(
+        &self,
+        repository: &Repository,
+        head: &Tree,
+        path: &RepoPath,
+    ) -> bool {
+        if !repository.is_in_kept_submodule(&self.merge_base, &self.scanned, path) {
+            return false;
+        }
+        // An upload lacks the objects of its submodules, and a file that is no text has no lines.
+        let (Some(checkout), Ok(text)) = (&self.checkout, head.read_text(path)) else {
+            return true;
         };
-        let paths = tree.files().iter().map(|file| &file.path).filter(|path| is_project_file(path));
-        paths.filter(is_changed).map(|path| format!("the branch's version of {path}")).collect()
-    }
-
-    /// The files that the branch renames, from the `base` tree to the `head` tree.
-    pub(crate) fn renamed(&self, base: &Tree, head: &Tree) -> &RenamedFiles {
-        self.renamed.get_or_init(|| RenamedFiles::between(base, head))
-    }
-
-    /// Whether `path` is in a submodule that the branch has not moved.
-    pub(crate) fn keeps_submodule_of(&self, repository: &Repository, path: &RepoPath) -> bool {
-        repository.is_in_kept_submodule(&self.merge_base, &self.scanned, path)
+        has_committed(repository, checkout, &self.scanned, path, &text)
     }
 
     /// The files that the branch changes, and whose earlier versions this clone cannot give.
@@ -128,8 +145,34 @@ impl Baseline {
         let excludes = Excludes::new(excludes).or_status(Code::InvalidArgument)?;
         let before = repository.base_tree(&self.merge_base).or_status(Code::Internal)?;
         let now = repository.base_tree(&self.scanned).or_status(Code::Internal)?;
-        let matters = |path: RepoPath| !excludes.cover(&path) && !before.shares(&now, &path);
-        gaps.retain(|gap| RepoPath::new(&gap.subject).is_ok_and(matters));
+        gaps.retain(|gap| {
+            let Ok(path) = RepoPath::new(&gap.subject) else { return false };
+            !excludes.cover(&path) && !before.shares(&now, &path)
+        });
         Ok(gaps)
+    }
+}
+
+/// Whether `commit` of the repository in `folder` has `text` at `path`, through any submodules.
+fn has_committed(
+    repository: &Repository,
+    folder: &Path,
+    commit: &CommitId,
+    path: &RepoPath,
+    text: &str,
+) -> bool {
+    let Some(Submodule { folder: name, commit: recorded, inner_path }) =
+        repository.submodule_with(commit, path)
+    else {
+        let committed = repository.read_text(commit, path).ok().flatten();
+        return committed.is_some_and(|committed| committed.lines().eq(text.lines()));
+    };
+    let folder = folder.join(name.as_str());
+    match Repository::discover(&folder) {
+        // With a subfolder, what was found is the repository around it.
+        Ok(Some(inner)) if inner.subfolder().is_none() => {
+            has_committed(&inner, &folder, &recorded, &inner_path, text)
+        }
+        _ => false,
     }
 }

@@ -1,6 +1,5 @@
 //! Deciding which files and which commit a scan is about.
 
-use std::path::Path;
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, OnceLock};
 
@@ -8,7 +7,7 @@ use rayon::prelude::*;
 use smith_finding::CommitId;
 use smith_git::Repository;
 use smith_kit::{Caller, OrStatus};
-use smith_project::{ProjectFiles, is_hidden};
+use smith_project::is_hidden;
 use smith_proto::{Checkout, OpenRequest};
 use smith_source::{ReadError, SourceFile, Tree};
 use tonic::{Code, Status};
@@ -16,10 +15,10 @@ use tonic::{Code, Status};
 use crate::base_files::BaseCommits;
 use crate::baseline::Baseline;
 use crate::caches::{Caches, is_state_tracked};
-use crate::origin::Origin;
+use crate::files::{FileSource, Files, project_files};
+use crate::host::Host;
 use crate::secrets::ScanSecrets;
-use crate::service::Host;
-use crate::working_tree::WorkingTree;
+use crate::source::OpenedSource;
 use crate::workspace::{History, Workspace};
 use crate::{scratch, upload};
 
@@ -29,15 +28,15 @@ pub(crate) fn open(
     request: &OpenRequest,
     interrupt: Arc<AtomicBool>,
 ) -> Result<Workspace, Status> {
-    let mut origin = Origin::reach(&host, request, &interrupt)?;
-    let caches = caches(&host, &origin, request);
+    let mut source = OpenedSource::reach(&host, request, &interrupt)?;
+    let caches = caches(&host, &source, request);
     // A client uploads only what it has staged.
-    let is_staged = request.staged && origin.upload.is_none();
+    let is_staged = request.staged && source.upload.is_none();
     if is_staged {
-        origin.take_staged().or_status(Code::InvalidArgument)?;
+        source.take_staged().or_status(Code::InvalidArgument)?;
     }
-    let Origin { name, repository, working_tree, upload, clone } = origin;
-    let working_tree = working_tree.filter(|_| request.branch.is_empty());
+    let OpenedSource { name, repository, working_tree, upload, clone } = source;
+    let working_tree = working_tree.filter(|_| request.branch().is_none());
     let is_working_tree = working_tree.is_some();
     let history = history(repository, request, is_working_tree)?;
     let working_tree = match working_tree {
@@ -47,27 +46,24 @@ pub(crate) fn open(
             export(&host, repository, tip)?
         }
     };
-    let baseline = match request.baseline.as_str() {
-        "" => None,
-        name => {
+    let baseline = match request.baseline() {
+        None => None,
+        Some(name) => {
             let (repository, tip) = history.required("a baseline")?;
-            Some(Baseline::open(&host, repository, tip, name)?)
+            let on_this_machine = upload.is_none().then(|| working_tree.root.clone());
+            Some(Baseline::open(&host, repository, tip, name, on_this_machine)?)
         }
     };
 
+    // A branch must not leave its own files out, so its excludes come from the baseline.
     let project_root = baseline.as_ref().map_or(&*working_tree.root, Baseline::project_root);
     let mut gaps = Vec::new();
-    let own_excludes = project(project_root)?.excludes(&mut gaps);
+    let own_excludes = project_files(project_root)?.excludes(&mut gaps);
     let excludes = [&own_excludes[..], &request.excludes].concat();
     let mut files = working_tree.list(&excludes).or_status(Code::InvalidArgument)?;
     files.gaps.extend(gaps);
     if let (Some(baseline), History::Present { repository, .. }) = (&baseline, &history) {
-        let base = BaseCommits {
-            repository: repository.clone(),
-            merge_base: baseline.merge_base.clone(),
-            tip: baseline.tip.clone(),
-        };
-        files.tree = Arc::new(Arc::unwrap_or_clone(files.tree).held_against(Box::new(base)));
+        files = with_base(files, baseline, repository);
     }
 
     let is_writable = is_working_tree && !is_staged && host.caller == Caller::Owner;
@@ -77,24 +73,11 @@ pub(crate) fn open(
         files: files.tree.files().len() as u64,
         on_default_branch: true,
         is_writable,
-        keeps_snapshots: is_writable && project(files.tree.root())?.exists(),
+        keeps_snapshots: is_writable && project_files(files.tree.root())?.exists(),
         ..Checkout::default()
     };
     if let History::Present { repository, tip } = &history {
-        checkout.branch = match request.branch.as_str() {
-            "" => repository.branch().unwrap_or_default().to_owned(),
-            named => named.to_owned(),
-        };
-        checkout.commit = tip.to_string();
-        let default_tip = match request.default_branch.as_str() {
-            "" => repository.default_tip(),
-            configured => repository.resolve(configured).ok(),
-        };
-        checkout.on_default_branch = default_tip.as_ref() == Some(tip);
-        let whole = repository.subfolder().and_then(|subfolder| {
-            checkout.repository.strip_suffix(subfolder.as_str())?.strip_suffix('/')
-        });
-        checkout.whole_repository = whole.unwrap_or_default().to_owned();
+        add_git_facts(&mut checkout, request, repository, tip);
         checkout.committed = !is_working_tree
             || (request.compare_with_commit && is_unchanged(repository, tip, &files.tree));
         if let Some(baseline) = &baseline {
@@ -103,12 +86,12 @@ pub(crate) fn open(
                 baseline.changed_project_files(repository, &files.tree, request.own_dismissals);
         }
     }
-    let advisories = match request.advisories_upload_id.as_str() {
-        "" => None,
-        id => Some(upload::folder(&host, id)?.join(upload::ADVISORIES)),
+    let advisories = match request.advisories_upload_id() {
+        None => None,
+        Some(id) => Some(upload::folder(&host, id)?.join(upload::ADVISORIES)),
     };
     Ok(Workspace {
-        covers_all_branches: request.branch.is_empty() && baseline.is_none(),
+        covers_all_branches: request.branch().is_none() && baseline.is_none(),
         host,
         checkout,
         files,
@@ -123,21 +106,55 @@ pub(crate) fn open(
         awaits_rules: request.awaits_rules,
         custom_rules: OnceLock::new(),
         code_map: OnceLock::new(),
+        renamed: OnceLock::new(),
+        edits: OnceLock::new(),
         secrets: ScanSecrets::planned_by(request)?,
         caches,
         _clone: clone,
     })
 }
 
-fn caches(host: &Host, origin: &Origin, request: &OpenRequest) -> Caches {
-    let has_baseline = !request.baseline.is_empty();
+/// Lets the inventory ask the baseline about a file, so that a branch cannot have its own code passed
+/// over as generated.
+fn with_base(files: Files, baseline: &Baseline, repository: &Arc<Repository>) -> Files {
+    let base = BaseCommits {
+        repository: repository.clone(),
+        merge_base: baseline.merge_base.clone(),
+        tip: baseline.tip.clone(),
+    };
+    let tree = Arc::unwrap_or_clone(files.tree).held_against(Box::new(base));
+    Files { tree: Arc::new(tree), ..files }
+}
+
+/// Says in `checkout` which branch and commit of which repository it is.
+fn add_git_facts(
+    checkout: &mut Checkout,
+    request: &OpenRequest,
+    repository: &Repository,
+    tip: &CommitId,
+) {
+    checkout.branch = request.branch().or(repository.branch()).unwrap_or_default().to_owned();
+    checkout.commit = tip.to_string();
+    let default_tip = match request.default_branch() {
+        Some(configured) => repository.resolve(configured).ok(),
+        None => repository.default_tip(),
+    };
+    checkout.on_default_branch = default_tip.as_ref() == Some(tip);
+    let whole = repository.subfolder().and_then(|subfolder| {
+        checkout.repository.strip_suffix(subfolder.as_str())?.strip_suffix('/')
+    });
+    checkout.whole_repository = whole.unwrap_or_default().to_owned();
+}
+
+fn caches(host: &Host, source: &OpenedSource, request: &OpenRequest) -> Caches {
+    let has_baseline = request.baseline().is_some();
     let is_untrusted =
-        origin.working_tree.as_ref().is_some_and(|files| is_state_tracked(files, &host.state_dir));
+        source.working_tree.as_ref().is_some_and(|files| is_state_tracked(files, &host.state_dir));
     if request.no_cache || is_untrusted {
         return if has_baseline { Caches::for_one_scan() } else { Caches::default() };
     }
-    let mut caches = Caches::open(&host.state_dir, &origin.name);
-    if origin.clone.is_some() && !has_baseline {
+    let mut caches = Caches::open(&host.state_dir, &source.name);
+    if source.clone.is_some() && !has_baseline {
         // Parsed files are nearly all of a cache's size, and a sweep's would push out every gate's.
         caches.syntax = Default::default();
     }
@@ -154,7 +171,7 @@ fn history(
         Ok(None) => return Ok(History::Absent),
         Err(reason) => return Ok(History::Unreadable(reason)),
     };
-    let named = [&request.commit, &request.branch].into_iter().find(|name| !name.is_empty());
+    let named = request.commit().or(request.branch());
     let tip = match named.filter(|_| !is_working_tree) {
         Some(name) => Some(repository.resolve(name).or_status(Code::NotFound)?),
         None => repository.head(),
@@ -176,24 +193,19 @@ impl History {
 }
 
 /// Writes the files of `commit` into a scratch folder.
-fn export(host: &Host, repository: &Repository, commit: &CommitId) -> Result<WorkingTree, Status> {
+fn export(host: &Host, repository: &Repository, commit: &CommitId) -> Result<FileSource, Status> {
     let scratch = scratch::folder(&host.state_dir.join("workspaces"))?;
     let tracked = repository.export(commit, scratch.path(), |_| true).or_status(Code::Internal)?;
     let root = scratch.path().to_owned();
-    Ok(WorkingTree { root, tracked, scratch: Some(scratch), ..WorkingTree::default() })
-}
-
-pub(crate) fn project(root: &Path) -> Result<ProjectFiles, Status> {
-    ProjectFiles::open(root).or_status(Code::InvalidArgument)
+    Ok(FileSource { root, tracked, scratch: Some(scratch), ..FileSource::default() })
 }
 
 /// Whether every text that a review could read is as `commit` has it.
 fn is_unchanged(repository: &Repository, commit: &CommitId, tree: &Tree) -> bool {
     let Ok(committed) = repository.base_tree(commit) else { return false };
-    let is_as_committed = |SourceFile { path, .. }: &SourceFile| match tree.read_text(path) {
+    tree.files().par_iter().all(|SourceFile { path, .. }| match tree.read_text(path) {
         _ if is_hidden(path) => true,
         Ok(text) => committed.has_text(path, &text),
         Err(error) => matches!(error, ReadError::Binary),
-    };
-    tree.files().par_iter().all(is_as_committed)
+    })
 }

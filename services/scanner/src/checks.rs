@@ -3,53 +3,70 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use smith_cache::Cache;
+use smith_cache::{Key, KeyBuilder};
 use smith_dependencies::{Audit, AuditSettings};
-use smith_finding::{Check, Coverage, Finding, Gap, Standing, assign_fingerprints, counted};
+use smith_finding::{Check, Coverage, Finding, counted};
 use smith_flows::{FlowOptions, FlowScan};
 use smith_git::{Depth, HistoryOptions};
 use smith_kit::{OrStatus, blocking};
 use smith_matching::{ScanOptions, TreeScan};
-use smith_proto::Side;
 use smith_source::{Excludes, Tree};
 use tonic::{Code, Status};
 
+use crate::check_result::CheckResult;
+use crate::files::Files;
+use crate::fingerprints;
 use crate::tree_secrets::place_in_tree;
-use crate::workspace::{Files, History, Workspace};
+use crate::workspace::{History, Side, Workspace};
 use crate::{audit_settings, memory};
-
-/// What a check found, and how much it looked at.
-pub(crate) type Outcome = (Vec<Finding>, Coverage);
 
 impl Workspace {
     /// Runs those of the secret, pattern and flow checks that are in `checks`.
-    pub(crate) fn scan_tree(&self, side: Side, checks: &[Check]) -> Result<Outcome, Status> {
+    pub(crate) fn scan_tree(&self, side: Side, checks: &[Check]) -> Result<CheckResult, Status> {
         let files = self.files_of(side)?;
-        let check = || self.check_files(files, side, checks);
-        let (findings, coverage) =
-            if side == Side::Base { self.cached_base(files, checks, check) } else { check() };
-        Ok((findings, with_gaps(coverage, &files.gaps)))
+        let result = match side {
+            Side::Head => self.check_files(files, side, checks),
+            Side::Base => self.caches.base_result(
+                || self.base_key(files, checks),
+                || self.check_files(files, side, checks),
+            ),
+        };
+        Ok(result.with_gaps(&files.gaps))
     }
 
-    fn check_files(&self, files: &Files, side: Side, checks: &[Check]) -> Outcome {
+    /// A hash of all that decides what `checks` find in the merge base's `files`.
+    fn base_key(&self, files: &Files, checks: &[Check]) -> Option<Key> {
+        let mut key = KeyBuilder::new("base");
+        key.add(files.stored.as_ref()?.key()?);
+        key.add(self.rules().digest()).add(self.flow_rules().digest());
+        key.add(Vec::from_iter(checks.iter().map(|&check| check as u8)));
+        for glob in &self.excludes {
+            key.add(glob);
+        }
+        Some(key.finish())
+    }
+
+    fn check_files(&self, files: &Files, side: Side, checks: &[Check]) -> CheckResult {
         files.tree.prepare_to_read();
-        let (secrets, patterns) =
-            (checks.contains(&Check::Secrets), checks.contains(&Check::Patterns));
+        let secrets = checks.contains(&Check::Secrets);
+        let patterns = checks.contains(&Check::Patterns);
         let TreeScan { mut findings, mut coverage, secrets: found } =
             self.match_rules(&files.tree, secrets, patterns);
-        if side != Side::Base {
+        if side == Side::Head {
             self.learn_secrets(&found);
             self.learn_literals(&findings);
         }
         if checks.contains(&Check::Flows) {
             let mut flows = self.follow_flows(&files.tree);
-            if side != Side::Base {
+            if side == Side::Head {
                 self.learn_literals(&flows.findings);
             }
             let settled = findings.extract_if(.., |finding| flows.supersedes(finding)).count();
             if settled > 0 {
-                flows.coverage.note +=
-                    &format!(", which replaced or cleared {}", counted(settled, "pattern hit"));
+                flows.coverage.note += &format!(
+                    "; the flow check replaced or cleared {}",
+                    counted(settled, "pattern hit")
+                );
             }
             findings.extend(flows.findings);
             findings.sort_by(Finding::by_place);
@@ -58,7 +75,7 @@ impl Workspace {
         coverage.note = format!("{}; {}", counted(findings.len(), "finding"), coverage.note);
         list_every_check(&mut coverage, checks);
         let lack = self.rules().lack_of_secret_rules().filter(|_| secrets);
-        (findings, with_gaps(coverage, lack.as_slice()))
+        CheckResult { findings, coverage }.with_gaps(lack.as_slice())
     }
 
     pub(crate) fn follow_flows(&self, tree: &Tree) -> FlowScan {
@@ -85,17 +102,19 @@ impl Workspace {
     }
 
     /// Finds the secrets in history.
-    pub(crate) fn scan_history(&self, side: Side, depth: Depth) -> Result<Outcome, Status> {
+    pub(crate) fn scan_history(&self, side: Side, depth: Depth) -> Result<CheckResult, Status> {
         let (repository, scanned) = match &self.history {
             History::Present { repository, tip } => (repository, tip),
-            History::Absent => return Ok((Vec::new(), Coverage::skipped("no git history"))),
-            History::Unreadable(reason) => return Ok((Vec::new(), Coverage::outstanding(reason))),
+            History::Absent => {
+                return Ok(CheckResult::without_findings(Coverage::skipped("no git history")));
+            }
+            History::Unreadable(reason) => {
+                return Ok(CheckResult::without_findings(Coverage::outstanding(reason)));
+            }
         };
         let _memory = self.host.memory.reserve(memory::HISTORY, &self.interrupt);
-        // A scan of a few commits would spend longer on the cache than it could save.
-        let cache = if depth == Depth::All { &self.caches.history } else { &Cache::default() };
         let options = HistoryOptions {
-            cache,
+            cache: &self.caches.history,
             tip: if side == Side::Base { &self.baseline()?.0.merge_base } else { scanned },
             merge_base: self.baseline.as_ref().map(|baseline| &baseline.merge_base),
             all_branches: self.covers_all_branches,
@@ -106,15 +125,14 @@ impl Workspace {
         };
         let (mut secrets, coverage) = smith_git::scan_history(repository, self.rules(), &options)
             .or_status(Code::Internal)?;
-        assign_fingerprints(&mut Vec::from_iter(
-            secrets.iter_mut().map(|secret| &mut secret.finding),
-        ));
-        if side != Side::Base {
+        fingerprints::assign_in_history(&mut secrets);
+        if side == Side::Head {
             place_in_tree(&mut secrets, self.rules(), self.tree(), &self.interrupt);
             self.learn_secrets(&secrets);
         }
         let findings = secrets.into_iter().map(|secret| secret.finding).collect();
-        Ok((findings, with_gaps(coverage, self.rules().lack_of_secret_rules().as_slice())))
+        let lack = self.rules().lack_of_secret_rules();
+        Ok(CheckResult { findings, coverage }.with_gaps(lack.as_slice()))
     }
 
     pub(crate) fn audit_settings(&self, offline: bool) -> AuditSettings {
@@ -148,12 +166,4 @@ fn list_every_check(coverage: &mut Coverage, checks: &[Check]) {
         }
     }
     coverage.languages.sort_by_key(|language| Reverse(language.files));
-}
-
-fn with_gaps(mut coverage: Coverage, gaps: &[Gap]) -> Coverage {
-    if !gaps.is_empty() {
-        coverage.standing = coverage.standing.max(Standing::Partial);
-        coverage.gaps.extend_from_slice(gaps);
-    }
-    coverage
 }

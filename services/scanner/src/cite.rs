@@ -3,12 +3,11 @@
 use std::collections::HashMap;
 
 use rayon::prelude::*;
-use smith_finding::{
-    Excerpt, Finding, FlowStep, Identity, Location, Origin, Region, RepoPath, assign_fingerprints,
-};
-use smith_matching::{Quote, RuleSet, Site};
+use smith_finding::{Excerpt, Finding, FlowStep, Location, Region, RepoPath};
+use smith_matching::{Quote, RuleSet};
 use smith_source::Tree;
 
+use crate::fingerprints::{self, CitedCode};
 use crate::workspace::Workspace;
 
 /// A step can be a long statement, whose first lines are enough to recognise it.
@@ -20,41 +19,21 @@ impl Workspace {
     pub(crate) fn cite(&self, tree: &Tree, findings: &mut [Finding]) {
         let rules = self.rules();
         let cited = findings.iter().flat_map(|finding| &finding.location);
-        let quotes = self.quotes_at(tree, cited.chain(step_locations(findings)));
-        let in_code = findings.iter().filter(|finding| finding.origin != Origin::Dependency);
-        let ends = in_code.flat_map(|finding| [source_of(finding), sink_of(finding)]).flatten();
+        let quoted = cited.chain(step_locations(findings));
+        let quotes =
+            read_at(tree, quoted, |path, text, regions| rules.quote_all(path, text, regions));
+        let ends = findings.iter().flat_map(fingerprints::places_to_read);
         let sites = read_at(tree, ends, |path, text, regions| rules.sites(path, text, regions));
 
         findings.par_iter_mut().for_each(|finding| {
             mask_prose(rules, finding);
             let quote = finding.location.as_ref().and_then(|location| quotes.get(location));
-            // The audit knows a package by its name and version, wherever a file lists it.
-            if finding.origin != Origin::Dependency {
-                identify(finding, quote, &sites);
-            }
             finding.inline_ignore = quote.and_then(|quote| quote.inline_ignore.clone());
             finding.excerpt = quote.map(|quote| quote.excerpt.clone());
             add_step_excerpts(&mut finding.flow, &quotes);
         });
         rules.add_foreign_comments(tree, findings);
-        assign_fingerprints(&mut Vec::from_iter(findings));
-    }
-
-    /// Gives findings that were cited without their flows the code at each step.
-    pub(crate) fn cite_steps(&self, tree: &Tree, findings: &mut [Finding]) {
-        let quotes = self.quotes_at(tree, step_locations(findings));
-        for finding in findings {
-            add_step_excerpts(&mut finding.flow, &quotes);
-        }
-    }
-
-    fn quotes_at<'f>(
-        &self,
-        tree: &Tree,
-        locations: impl Iterator<Item = &'f Location>,
-    ) -> HashMap<Location, Quote> {
-        let rules = self.rules();
-        read_at(tree, locations, |path, text, regions| rules.quote_all(path, text, regions))
+        fingerprints::assign(findings, &CitedCode { quotes, sites });
     }
 }
 
@@ -85,21 +64,6 @@ pub(crate) fn mask_prose(rules: &RuleSet, finding: &mut Finding) {
     }
 }
 
-fn source_of(finding: &Finding) -> Option<&Location> {
-    finding.flow.first().map(|step| &step.location)
-}
-
-/// A flow may be reported at a caller of its sink, and that depends on how many callers there are.
-fn sink_of(finding: &Finding) -> Option<&Location> {
-    let Some(sink) = finding.flow.last().map(|step| &step.location) else {
-        return finding.location.as_ref();
-    };
-    // At the sink itself, the finding's own location may be the more exact of the two.
-    let is_at_sink =
-        |own: &&Location| own.path == sink.path && own.start_line() == sink.start_line();
-    finding.location.as_ref().filter(is_at_sink).or(Some(sink))
-}
-
 /// What `read` makes of each of `locations`, reading each file once.
 fn read_at<'f, T: Send>(
     tree: &Tree,
@@ -118,26 +82,4 @@ fn read_at<'f, T: Send>(
         })
     });
     files.collect()
-}
-
-/// Gives `finding` its identity and anchor, from the code at its ends.
-fn identify(finding: &mut Finding, quote: Option<&Quote>, sites: &HashMap<Location, Site>) {
-    // A model words a finding afresh each time, so only its category joins the cited code.
-    let issue = match finding.origin {
-        Origin::Master => format!("review {}", finding.category),
-        _ => finding.rule.to_string(),
-    };
-    let by_line = match quote {
-        Some(quote) => Identity::of_line(&issue, &quote.line),
-        None => {
-            // With no place at all, only the title tells one problem from another.
-            let subject = finding.path().map_or(&*finding.title, |path| path.file_name());
-            let weakness = finding.cwe.map(|cwe| cwe.to_string()).unwrap_or_default();
-            Identity::of(&[&issue, &weakness, subject])
-        }
-    };
-    let [source, sink] = [source_of(finding), sink_of(finding)].map(|end| sites.get(end?));
-    let (identity, anchor) = Site::identify(&issue, by_line, source, sink);
-    finding.fingerprint = identity.into();
-    finding.anchor = anchor;
 }

@@ -3,36 +3,38 @@
 use std::cell::LazyCell;
 
 use smith_config::{Policy, PolicyError};
-use smith_finding::{Gap, MASK, RepoPath, error_chain};
+use smith_finding::{Gap, MASK, RepoPath, RuleId, error_chain};
 use smith_kit::OrStatus;
 use smith_policy::{Layer, Policies};
 use smith_project::{POLICY_PATHS, PolicyText};
 use smith_proto::{LoadPolicyResponse, PolicyFile, to_wire};
 use tonic::{Code, Status};
 
-use crate::exit::Exit;
 use crate::known_rules;
-use crate::secrets::Await;
+use crate::masking::Masker;
+use crate::secrets::WaitFor;
 use crate::workspace::Workspace;
 
 impl Workspace {
     pub(crate) fn policy(&self, given: &[PolicyFile]) -> Result<LoadPolicyResponse, Status> {
         let known = LazyCell::new(|| known_rules(self.rules(), self.flow_rules()));
-        let checked = |PolicyText { path, text }| -> Result<Layer, PolicyError> {
-            let layer = Layer::new(path, Policy::parse_own(path, &text)?)?;
-            layer.check(&known)?;
-            Ok(layer)
-        };
+
         let mut layers = Policies::read(given).or_status(Code::InvalidArgument)?.layers;
         for layer in &layers {
             layer.check(&known).or_status(Code::InvalidArgument)?;
         }
         // The branch's version is not obeyed, but a mistake in it would fail every scan once merged.
-        let proposed = self.proposed_policy().map(checked).transpose();
+        let proposed = self.proposed_policy().map(|file| checked_layer(file, &known)).transpose();
         let proposed = proposed.or_status(Code::InvalidArgument)?;
 
         let mut gaps = Vec::new();
-        match self.obeyed()?.policy().or_status(Code::InvalidArgument)?.map(checked).transpose() {
+        match self
+            .obeyed()?
+            .policy()
+            .or_status(Code::InvalidArgument)?
+            .map(|file| checked_layer(file, &known))
+            .transpose()
+        {
             Ok(own) => layers.extend(own),
             // Otherwise the very branch that corrects the baseline's file could never pass.
             Err(error) if proposed.is_some() => {
@@ -43,9 +45,9 @@ impl Workspace {
         if layers.is_empty() && gaps.is_empty() {
             return Ok(LoadPolicyResponse::default());
         }
-        let exit = self.exit(Await::Planned);
-        exit.gaps(&mut gaps);
-        let policies = layers.iter().map(|layer| masked(&exit, layer)).collect();
+        let masker = self.masker(WaitFor::Planned);
+        masker.gaps(&mut gaps);
+        let policies = layers.iter().map(|layer| masked(&masker, layer)).collect();
         Ok(LoadPolicyResponse { policies, gaps: to_wire(gaps) })
     }
 
@@ -60,16 +62,26 @@ impl Workspace {
     }
 }
 
+/// The repository's policy file, once it is known to name only rules that exist.
+fn checked_layer(
+    PolicyText { path, text }: PolicyText,
+    known: &[RuleId],
+) -> Result<Layer, PolicyError> {
+    let layer = Layer::new(path, Policy::parse_own(path, &text)?)?;
+    layer.check(known)?;
+    Ok(layer)
+}
+
 /// A reason may quote the very key that it excuses. Paths are masked as the findings' own are.
-fn masked(exit: &Exit<'_>, layer: &Layer) -> PolicyFile {
+fn masked(masker: &Masker<'_>, layer: &Layer) -> PolicyFile {
     let mut policy = layer.policy().clone();
     let settings = policy.rules.iter_mut().map(|setting| (&mut setting.reason, &mut setting.paths));
     let accepted = policy.advisories.iter_mut().map(|entry| (&mut entry.reason, &mut entry.paths));
     for (reason, paths) in settings.chain(accepted) {
-        *reason = exit.prose(reason);
+        *reason = masker.prose(reason);
         for glob in paths {
             // In a glob, the brackets of a mask would read as a choice of one letter.
-            *glob = exit.name(glob).replace(MASK, &format!("\\{MASK}"));
+            *glob = masker.name(glob).replace(MASK, &format!("\\{MASK}"));
         }
     }
     PolicyFile { name: layer.name.clone(), text: policy.to_json() }

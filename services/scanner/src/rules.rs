@@ -21,10 +21,14 @@ pub(crate) struct Rules {
 impl Rules {
     /// The built-in rules, as the given files extend or replace them.
     pub(crate) fn custom(patterns: Vec<RuleFile>, flows: Vec<RuleFile>) -> Result<Self, Status> {
-        let pattern_file = |RuleFile { name, text }| PatternFile { name, text };
-        let patterns: Vec<_> = patterns.into_iter().map(pattern_file).collect();
-        let flow_file = |RuleFile { name, text }| smith_flows::RuleFile { name, text };
-        let flows: Vec<_> = flows.into_iter().map(flow_file).collect();
+        let patterns: Vec<_> = patterns
+            .into_iter()
+            .map(|RuleFile { name, text }| PatternFile { name, text })
+            .collect();
+        let flows: Vec<_> = flows
+            .into_iter()
+            .map(|RuleFile { name, text }| smith_flows::RuleFile { name, text })
+            .collect();
         Ok(Self {
             patterns: RuleSet::with_custom(&patterns).or_status(Code::InvalidArgument)?,
             flows: FlowRules::with_custom(&flows).or_status(Code::InvalidArgument)?,

@@ -1,14 +1,11 @@
 //! The open workspaces.
 
 use std::collections::HashMap;
-use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use smith_config::Config;
-use smith_git::Credentials;
-use smith_kit::{Caller, blocking, busy};
+use smith_kit::{blocking, busy};
 use smith_proto::scanner_server::ScannerServer;
 use smith_proto::workspace_server::WorkspaceServer;
 use smith_proto::{Checkout, OpenRequest};
@@ -17,28 +14,15 @@ use tonic::service::Routes;
 use tonic::{Response, Status};
 
 use crate::checkout;
-use crate::memory::{self, MemoryBudget, Reservation};
+use crate::host::Host;
+use crate::memory::{self, Reservation};
 use crate::rules::BUILTIN;
-use crate::secrets::Await;
+use crate::secrets::WaitFor;
 use crate::upload::Received;
 use crate::workspace::Workspace;
 
 /// A workspace that has gone unused for longer may have lost its caller, so nothing waits for it.
 const IN_USE_FOR: Duration = Duration::from_secs(60);
-
-/// What every workspace of one scanner shares.
-pub struct Host {
-    /// The configuration.
-    pub config: Arc<Config>,
-    /// Whom the scanner works for.
-    pub caller: Caller,
-    /// Where checkouts, uploads and caches are kept.
-    pub state_dir: PathBuf,
-    /// The login that the user wrote into the URL to clone. It stays out of requests, which are stored.
-    pub clone_login: Option<Credentials>,
-    /// Decides when there is room for a checkout or a check.
-    pub memory: MemoryBudget,
-}
 
 /// A workspace that is open, or being opened.
 #[derive(Default)]
@@ -134,7 +118,7 @@ impl ScannerService {
         let workspace = slot.workspace.get_or_try_init(open).await?;
         *slot.last_used() = Some(Instant::now());
         tracing::debug!(workspace = name, "workspace open");
-        Ok(workspace.exit(Await::Nothing).checkout(workspace.checkout.clone()))
+        Ok(workspace.masker(WaitFor::Nothing).checkout(workspace.checkout.clone()))
     }
 
     /// Turns a new scan away while memory is short, so that those under way can end.
@@ -191,9 +175,11 @@ impl ScannerService {
         work: impl FnOnce(&Workspace) -> Result<T, Status> + Send + 'static,
     ) -> Result<Response<T>, Status> {
         let workspace = self.workspace(&name)?;
-        let masked = |workspace: &Workspace, status| workspace.exit(Await::Nothing).status(&status);
-        let answer = move || work(&workspace).map_err(|status| masked(&workspace, status));
-        blocking(answer).await.map(Response::new)
+        let answer = blocking(move || {
+            // An error may name a path, and a path may hold a secret.
+            work(&workspace).map_err(|status| workspace.masker(WaitFor::Nothing).status(&status))
+        });
+        answer.await.map(Response::new)
     }
 }
 

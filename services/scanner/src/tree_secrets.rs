@@ -30,25 +30,26 @@ pub(crate) fn place_in_tree(
     }
 }
 
-fn move_to(old: &mut Finding, copy: &TreeCopy) {
-    if let Some(secret) = &mut old.secret {
+fn move_to(committed: &mut Finding, copy: &TreeCopy) {
+    if let Some(secret) = &mut committed.secret {
         secret.in_tree = true;
     }
-    old.severity = old.severity.min(Severity::High);
-    let ranks_lower = copy.severity.is_none_or(|severity| severity < old.severity);
-    if ranks_lower && old.inline_ignore.is_none() {
+    committed.severity = committed.severity.min(Severity::High);
+    let ranks_lower = copy.severity.is_none_or(|severity| severity < committed.severity);
+    if ranks_lower && committed.inline_ignore.is_none() {
         // Moving a password into a test does not make it a test's password.
-        let former = old.location.as_ref().map(ToString::to_string).unwrap_or_default();
+        let former = committed.location.as_ref().map(ToString::to_string).unwrap_or_default();
         let remark = format!("Its rank comes from its former place, {former}.");
-        old.details = format!("{} {remark}", old.details).trim_start().to_owned();
+        committed.details = format!("{} {remark}", committed.details).trim_start().to_owned();
     } else {
-        old.severity = old.severity.min(copy.severity.unwrap_or(old.severity));
+        committed.severity = committed.severity.min(copy.severity.unwrap_or(committed.severity));
     }
     // An ignore comment in a test says nothing about the place where the secret ranked higher.
-    if !ranks_lower || copy.severity.is_none() || old.inline_ignore.is_some() {
-        old.inline_ignore.clone_from(&copy.inline_ignore);
+    if !ranks_lower || copy.severity.is_none() || committed.inline_ignore.is_some() {
+        committed.inline_ignore.clone_from(&copy.inline_ignore);
     }
-    old.fingerprint = copy.fingerprint.unwrap_or(old.fingerprint);
-    old.location = Some(copy.location.clone());
-    old.excerpt.clone_from(&copy.excerpt);
+    // The orchestrator joins the two findings by this.
+    committed.fingerprint = copy.fingerprint.unwrap_or(committed.fingerprint);
+    committed.location = Some(copy.location.clone());
+    committed.excerpt.clone_from(&copy.excerpt);
 }

@@ -8,7 +8,7 @@ use smith_source::Excludes;
 use tonic::{Code, Status};
 
 use crate::infrastructure::rules_in_force;
-use crate::secrets::Await;
+use crate::secrets::WaitFor;
 use crate::workspace::{History, Workspace};
 
 impl Workspace {
@@ -20,12 +20,12 @@ impl Workspace {
         rules: Vec<String>,
     ) -> Result<UnseenPaths, Status> {
         let excludes = Excludes::new(&self.excludes).or_status(Code::InvalidArgument)?;
-        let exit = self.exit(Await::Nothing);
+        let masker = self.masker(WaitFor::Nothing);
         let mut unseen =
             UnseenPaths { missing_rules: self.missing(rules), ..UnseenPaths::default() };
         let mut included = Vec::new();
         for shown in paths {
-            let Ok(path) = RepoPath::new(&shown).map(|shown| exit.real_path(&shown)) else {
+            let Ok(path) = RepoPath::new(&shown).map(|shown| masker.real_path(&shown)) else {
                 continue;
             };
             if excludes.cover(&path) {

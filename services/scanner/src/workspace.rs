@@ -4,30 +4,30 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, OnceLock};
 
-use smith_finding::{CommitId, Gap};
+use smith_finding::CommitId;
 use smith_flows::{CodeMap, FlowRules};
-use smith_git::{Repository, StoredFiles};
+use smith_git::Repository;
 use smith_matching::RuleSet;
-use smith_proto::{Checkout, Side};
+use smith_proto::Checkout;
 use smith_source::Tree;
 use tempfile::TempDir;
 use tonic::Status;
 
 use crate::baseline::Baseline;
 use crate::caches::Caches;
+use crate::change::{Edits, RenamedFiles};
+use crate::files::Files;
+use crate::host::Host;
 use crate::rules::{BUILTIN, Rules};
 use crate::secrets::ScanSecrets;
-use crate::service::Host;
 
-/// The files of a working tree or of a commit.
-pub(crate) struct Files {
-    pub(crate) tree: Arc<Tree>,
-    /// What belongs to them but is not on disk.
-    pub(crate) gaps: Vec<Gap>,
-    /// Their contents, if those are read from git's objects.
-    pub(crate) stored: Option<Arc<StoredFiles>>,
-    /// Holds the files, if they were exported from git.
-    pub(crate) _scratch: Option<TempDir>,
+/// One of the two trees of a scan with a baseline.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Side {
+    /// The scanned source.
+    Head,
+    /// Its merge base with the baseline.
+    Base,
 }
 
 /// What git knows of the source.
@@ -66,6 +66,10 @@ pub(crate) struct Workspace {
     pub(crate) awaits_rules: bool,
     pub(crate) custom_rules: OnceLock<Rules>,
     pub(crate) code_map: OnceLock<CodeMap>,
+    /// The files that the branch renames, worked out when first needed.
+    pub(crate) renamed: OnceLock<RenamedFiles>,
+    /// What the branch does to the code, worked out only for a model.
+    pub(crate) edits: OnceLock<Edits>,
     pub(crate) secrets: ScanSecrets,
     pub(crate) caches: Caches,
     /// Holds a clone's objects.
@@ -99,7 +103,7 @@ impl Workspace {
 
     pub(crate) fn files_of(&self, side: Side) -> Result<&Files, Status> {
         match side {
-            Side::Unspecified => Ok(&self.files),
+            Side::Head => Ok(&self.files),
             Side::Base => {
                 let (baseline, repository) = self.baseline()?;
                 baseline.files(repository, &self.excludes)

@@ -187,7 +187,7 @@ fn a_dismissal_passes_to_no_other_copy() {
 }
 
 #[test]
-fn a_submodules_findings_are_new_only_once_it_moves() {
+fn a_submodules_findings_are_new_only_once_it_moves_or_is_edited() {
     let sandbox = Sandbox::new();
     let commit_in_submodule = || {
         sandbox.git("-C lib add --all");
@@ -199,6 +199,9 @@ fn a_submodules_findings_are_new_only_once_it_moves() {
     commit_in_submodule();
     sandbox.git("switch --create topic");
     assert_eq!(sandbox.scan(GATE).exits_with(0).places(), ["high lib/app.py:1"]);
+    sandbox.write("lib/app.py", UNSAFE_LINE.replace("users", "orders"));
+    sandbox.scan(GATE).exits_with(3);
+    sandbox.write("lib/app.py", UNSAFE_LINE);
     commit_in_submodule();
     sandbox.scan(GATE).exits_with(3);
 }

@@ -9,7 +9,7 @@ use std::ops::RangeInclusive;
 use smith_finding::RepoPath;
 use smith_flows::{CodeMap, Definition, EntryPoint, MappedFile};
 
-use super::areas::Areas;
+use super::line_set::LineSet;
 
 /// How many callers, and callers of callers, are followed from one function.
 const MAX_CALLERS_FOLLOWED: usize = 200;
@@ -69,28 +69,28 @@ impl<'m> CallGraph<'m> {
     }
 
     /// Whether `name`, where `user` writes it, may mean the function of that name in `definer`.
-    fn links(&self, user: &MappedFile, name: &str, definer: &MappedFile) -> bool {
+    fn may_refer(&self, user: &MappedFile, name: &str, definer: &MappedFile) -> bool {
         if user.path == definer.path || user.imports.contains(&definer.path) {
             return true;
         }
         let is_only_one = self.functions.get(name).is_some_and(|namesakes| namesakes.len() == 1);
-        let has_its_own = || user.definitions.iter().any(|own| last_name(&own.name) == name);
-        let is_beside = user.path.folder() == definer.path.folder() && !has_its_own();
+        let is_beside = user.path.folder() == definer.path.folder()
+            && !user.definitions.iter().any(|own| last_name(&own.name) == name);
         user.language == definer.language && (is_only_one || is_beside)
     }
 
     /// The functions that `name` may mean in `user`.
     fn meant_by(&self, user: &MappedFile, name: &str) -> impl Iterator<Item = Function<'m>> {
         let namesakes = self.functions.get(name).into_iter().flatten();
-        namesakes.filter(move |(definer, _)| self.links(user, name, definer)).copied()
+        namesakes.filter(move |(definer, _)| self.may_refer(user, name, definer)).copied()
     }
 
     /// Adds the lines that expose and handle `entry`, which is in the file at `path`.
-    pub(super) fn add_handler(&self, path: &RepoPath, entry: &EntryPoint, areas: &mut Areas) {
-        areas.add(path, self.lines_around(path, entry.line));
+    pub(super) fn add_handler(&self, path: &RepoPath, entry: &EntryPoint, lines: &mut LineSet) {
+        lines.add(path, self.lines_around(path, entry.line));
         let Some(file) = self.file(path) else { return };
         for (definer, handler) in self.meant_by(file, last_name(&entry.handler)) {
-            areas.add(&definer.path, handler.lines.clone());
+            lines.add(&definer.path, handler.lines.clone());
         }
     }
 
@@ -103,7 +103,7 @@ impl<'m> CallGraph<'m> {
         &self,
         file: &'m MappedFile,
         function: &Definition,
-        reach: &mut Areas,
+        reach: &mut LineSet,
     ) -> Option<String> {
         let mut callees = Vec::new();
         for (name, _) in file.calls().filter(|(_, line)| function.lines.contains(line)) {
@@ -135,7 +135,7 @@ impl<'m> CallGraph<'m> {
     ) -> impl Iterator<Item = (&'m MappedFile, u32)> {
         let name = last_name(&function.name);
         let calls = self.calls.get(name).into_iter().flatten();
-        calls.filter(move |(caller, _)| self.links(caller, name, file)).copied()
+        calls.filter(move |(caller, _)| self.may_refer(caller, name, file)).copied()
     }
 
     /// The routes that `function` or one of its callers handles or guards, nearest first. The callers
@@ -144,7 +144,7 @@ impl<'m> CallGraph<'m> {
         &self,
         file: &'m MappedFile,
         function: &Definition,
-        reach: &mut Areas,
+        reach: &mut LineSet,
     ) -> Vec<Route<'m>> {
         let mut routes = Vec::new();
         let mut seen = HashSet::from([(&file.path, function.line)]);
@@ -153,7 +153,7 @@ impl<'m> CallGraph<'m> {
             reach.add(&file.path, function.lines.clone());
             let name = last_name(&function.name);
             let by_name = self.routes.get(name).into_iter().flatten();
-            routes.extend(by_name.filter(|(exposer, _)| self.links(exposer, name, file)));
+            routes.extend(by_name.filter(|(exposer, _)| self.may_refer(exposer, name, file)));
             let inside =
                 file.entry_points.iter().filter(|entry| function.lines.contains(&entry.line));
             routes.extend(inside.map(|entry| (file, entry)));

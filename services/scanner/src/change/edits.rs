@@ -1,5 +1,5 @@
 //! What a branch has done to the code as a whole. Only a model needs this: a scanner's findings are
-//! held against its findings in the base.
+//! compared with its findings in the base.
 
 use std::collections::HashSet;
 
@@ -12,9 +12,9 @@ use smith_project::is_hidden;
 use smith_source::{Language, LanguageKind, Role};
 
 use super::Change;
-use super::areas::Areas;
 use super::calls::CallGraph;
 use super::guards::{self, LostGuard};
+use super::line_set::LineSet;
 
 /// A branch's changes to the product's code and configuration, and what they can affect.
 #[derive(Default)]
@@ -27,9 +27,9 @@ pub(crate) struct Edits {
     pub(super) departed: HashSet<Identity>,
     pub(super) lost_guards: Vec<LostGuard>,
     /// The handlers behind the lost guards.
-    exposed: Areas,
+    exposed: LineSet,
     /// The code that calls, is called by or is guarded by what changed.
-    reach: Areas,
+    reach: LineSet,
     /// Something was edited whose effect the code map does not show, such as a setting.
     reaches_everything: bool,
 }
@@ -45,8 +45,15 @@ pub(super) struct EditedFile {
     pub(super) affects: Vec<String>,
 }
 
+/// The structure of the code, before and after a change.
+pub(crate) struct CodeMaps<'a> {
+    pub(crate) head: &'a CodeMap,
+    pub(crate) base: CodeMap,
+}
+
 impl Edits {
-    pub(super) fn of(change: &Change<'_>) -> Self {
+    /// `code_maps` parses both trees, so it is called only if the product's code has changed.
+    pub(crate) fn of<'m>(change: &Change<'_>, code_maps: impl FnOnce() -> CodeMaps<'m>) -> Self {
         change.base.prepare_to_read();
         let mut files = differing_files(change);
         let differing = files.len();
@@ -59,28 +66,31 @@ impl Edits {
 
         let versions: Vec<_> = files.par_iter().map(EditedFile::versions).collect();
         for [before, now] in &versions {
-            let has_departed = |&digest: &Identity| {
-                now.with_digest(digest).len() < before.with_digest(digest).len()
-            };
-            edits.departed.extend(before.digests().filter(has_departed));
+            for digest in before.digests() {
+                if now.with_digest(digest).len() < before.with_digest(digest).len() {
+                    edits.departed.insert(digest);
+                }
+            }
         }
-        let map = change.workspace.code_map();
+        let CodeMaps { head: map, base: base_map } = code_maps();
         let graph = CallGraph::new(map);
-        edits.lost_guards = guards::lost(change, &change.workspace.map_code_of(change.base), map);
+        edits.lost_guards = guards::lost(change, &base_map, map);
         for lost in &edits.lost_guards {
             graph.add_handler(&lost.path, &lost.entry, &mut edits.exposed);
         }
-        let traced = files
-            .iter()
-            .zip(versions)
-            .map(|(file, versions)| edits.trace(file, &versions, map, &graph));
-        let affects: Vec<_> = traced.collect();
-        edits.files = files
-            .into_iter()
-            .zip(affects)
-            .map(|(file, affects)| EditedFile { affects, ..file })
-            .collect();
+        let mut affects = Vec::new();
+        for (file, versions) in files.iter().zip(versions) {
+            affects.push(edits.trace(file, &versions, map, &graph));
+        }
+        for (file, affects) in files.into_iter().zip(affects) {
+            edits.files.push(EditedFile { affects, ..file });
+        }
         edits
+    }
+
+    /// How many files of code or configuration differ.
+    pub(crate) fn file_count(&self) -> usize {
+        self.files.len()
     }
 
     /// Adds what the edits to `file` can affect to the reach, and describes it.
@@ -101,32 +111,35 @@ impl Edits {
         };
         if !before.settings().is_subset(&now.settings()) {
             let importers = map.files.iter().filter(|other| other.imports.contains(&file.path));
-            importers.chain([mapped]).for_each(|user| self.reach.add(&user.path, 1..=user.lines));
+            for user in importers.chain([mapped]) {
+                self.reach.add(&user.path, 1..=user.lines);
+            }
         }
-        let is_changed = |function: &&Definition| {
-            now.at(function.line).is_some_and(|own| {
-                before.with_digest(own.digest).len() == 0 && !self.departed.contains(&own.digest)
-            })
-        };
-        let changed: Vec<_> = mapped.definitions.iter().filter(is_changed).collect();
-        // A class changes with each of its methods.
-        let holds_another = |(index, outer): &(usize, &&Definition)| {
-            changed.get(index + 1).is_some_and(|next| outer.lines.contains(&next.line))
-        };
-        let innermost = changed.iter().enumerate().filter(|indexed| !holds_another(indexed));
-        innermost
-            .filter_map(|(_, function)| graph.trace(mapped, function, &mut self.reach))
-            .collect()
+        let mut changed: Vec<&Definition> = mapped.definitions.iter().collect();
+        changed.retain(|function| {
+            let Some(own) = now.at(function.line) else { return false };
+            before.with_digest(own.digest).len() == 0 && !self.departed.contains(&own.digest)
+        });
+        let mut sentences = Vec::new();
+        for (index, function) in changed.iter().enumerate() {
+            // A class changes with each of its methods, so only the innermost definition is traced.
+            let holds_another =
+                changed.get(index + 1).is_some_and(|next| function.lines.contains(&next.line));
+            if !holds_another {
+                sentences.extend(graph.trace(mapped, function, &mut self.reach));
+            }
+        }
+        sentences
     }
 
     /// Whether `location` is in a handler that has lost its guard.
     pub(super) fn exposes(&self, location: &Location) -> bool {
-        self.exposed.hold(location)
+        self.exposed.overlaps(location)
     }
 
     /// Whether the edits can affect the code at `location`.
     pub(super) fn reach(&self, location: &Location) -> bool {
-        self.reaches_everything || self.reach.hold(location)
+        self.reaches_everything || self.reach.overlaps(location)
     }
 }
 
@@ -137,32 +150,30 @@ fn differing_files(change: &Change<'_>) -> Vec<EditedFile> {
     let removed =
         change.base.files().par_iter().filter(|file| change.head_path(&file.path).is_none());
     let files = current.chain(removed.map(|file| (&file.path, Some(&file.path))));
-    let read = |(path, base_path): (&RepoPath, Option<&RepoPath>)| {
-        let now = change.head.read_text(path).unwrap_or_default();
-        let before =
-            base_path.and_then(|path| change.base.read_text(path).ok()).unwrap_or_default();
-        let is_same = before.lines().eq(now.lines()) && base_path.is_none_or(|base| base == path);
-        if is_same || is_hidden(path) || change.is_in_kept_submodule(path) {
-            return None;
-        }
-        Some(EditedFile {
-            path: path.clone(),
-            base_path: base_path.cloned(),
-            before,
-            now,
-            affects: Vec::new(),
-        })
-    };
-    files.filter_map(read).collect()
+    files.filter_map(|(path, base_path)| if_differing(change, path, base_path)).collect()
+}
+
+fn if_differing(
+    change: &Change<'_>,
+    path: &RepoPath,
+    base_path: Option<&RepoPath>,
+) -> Option<EditedFile> {
+    let now = change.head.read_text(path).unwrap_or_default();
+    let before = base_path.and_then(|path| change.base.read_text(path).ok()).unwrap_or_default();
+    let is_same = before.lines().eq(now.lines()) && base_path.is_none_or(|base| base == path);
+    if is_same || is_hidden(path) || change.is_in_kept_submodule(path) {
+        return None;
+    }
+    let (path, base_path) = (path.clone(), base_path.cloned());
+    Some(EditedFile { path, base_path, before, now, affects: Vec::new() })
 }
 
 impl EditedFile {
     /// Whether more than layout and comments changed, in code or configuration that people keep.
     fn changes_the_product(&self, change: &Change<'_>) -> bool {
-        let (tree, text) = match change.head.contains(&self.path) {
-            true => (change.head, &self.now),
-            false => (change.base, &self.before),
-        };
+        let is_removed = !change.head.contains(&self.path);
+        let (tree, text) =
+            if is_removed { (change.base, &self.before) } else { (change.head, &self.now) };
         let is_inert = Language::of(&self.path, text).is_some_and(|language| {
             language.kind() == LanguageKind::Prose
                 || matches!(language, Language::Css | Language::Sass)
@@ -172,9 +183,9 @@ impl EditedFile {
         if is_inert || is_set_aside || is_lockfile(&self.path) {
             return false;
         }
-        let digest = |text| Outline::new(&self.path, text).digest();
         let role_before = self.base_path.as_ref().map(|path| change.base.role(path));
-        digest(&self.before) != digest(&self.now)
+        Outline::new(&self.path, &self.before).digest()
+            != Outline::new(&self.path, &self.now).digest()
             || role_before.is_some_and(|before| before != role)
     }
 

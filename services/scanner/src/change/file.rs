@@ -11,7 +11,7 @@ use super::lines::ChangedLines;
 
 /// How many lines of a finding's region are looked at.
 const MAX_CITED_LINES: usize = 500;
-/// How many copies of a definition in the base are tried as its earlier self.
+/// How many copies of a definition in the base are tried as its earlier version.
 const MAX_COPIES: usize = 8;
 
 pub(super) struct ChangedFile<'a> {
@@ -61,10 +61,12 @@ impl<'a> ChangedFile<'a> {
     }
 
     fn had_ignore(&self, comment: &InlineIgnore) -> bool {
-        let is_the_comment = |line: &str| {
+        if self.lines.is_empty() {
+            return true;
+        }
+        self.before.lines().any(|line| {
             (comment.is_foreign || line.contains(IGNORE_MARKER)) && line.contains(&comment.reason)
-        };
-        self.lines.is_empty() || self.before.lines().any(is_the_comment)
+        })
     }
 
     fn has_same_code(&self) -> bool {
@@ -72,8 +74,9 @@ impl<'a> ChangedFile<'a> {
     }
 
     fn definitions(&self) -> &[Definitions<'a>; 2] {
-        let definitions_in = |text| Outline::new(self.path, text).definitions();
-        self.definitions.get_or_init(|| [self.before, self.now].map(definitions_in))
+        self.definitions.get_or_init(|| {
+            [self.before, self.now].map(|text| Outline::new(self.path, text).definitions())
+        })
     }
 
     /// Whether the function around `line` is one that the file had, and no further copy of one.
@@ -87,18 +90,34 @@ impl<'a> ChangedFile<'a> {
     /// Whether each function in `region` is as it was, and has lost nothing that ran before it.
     /// `None` if the region holds no code.
     fn has_same_context(&self, region: &Region, departed: &HashSet<Identity>) -> Option<bool> {
-        let [before, now] = self.definitions();
+        let [_, now] = self.definitions();
         let lines = (region.start_line..=region.end_line).take(MAX_CITED_LINES);
         let mut cited: Vec<_> = lines.filter_map(|line| Some((line, now.at(line)?))).collect();
         cited.dedup_by_key(|(_, definition)| *definition);
-        let is_as_it_was = |&(line, definition): &(u32, Definition)| {
-            if self.lines.line_before(line).is_none() && !self.was_only_laid_out(line) {
-                return departed.contains(&definition.digest);
-            }
-            let preamble = now.preamble(definition);
-            let mut earlier_selves = before.with_digest(definition.digest).take(MAX_COPIES);
-            earlier_selves.any(|earlier| before.preamble(earlier).is_subset(&preamble))
-        };
-        (!cited.is_empty()).then(|| cited.iter().all(is_as_it_was))
+        if cited.is_empty() {
+            return None;
+        }
+        Some(
+            cited
+                .into_iter()
+                .all(|(line, definition)| self.is_as_it_was(line, definition, departed)),
+        )
+    }
+
+    fn is_as_it_was(
+        &self,
+        line: u32,
+        definition: Definition,
+        departed: &HashSet<Identity>,
+    ) -> bool {
+        let is_added_here = self.lines.line_before(line).is_none() && !self.was_only_laid_out(line);
+        if is_added_here {
+            // It is old all the same if it was moved here from another file.
+            return departed.contains(&definition.digest);
+        }
+        let [before, now] = self.definitions();
+        let preamble = now.preamble(definition);
+        let mut earlier_copies = before.with_digest(definition.digest).take(MAX_COPIES);
+        earlier_copies.any(|earlier| before.preamble(earlier).is_subset(&preamble))
     }
 }

@@ -2,28 +2,28 @@
 //!
 //! This only describes. Which findings are new is the orchestrator's policy.
 
-mod areas;
 mod calls;
 mod describe;
 mod diff;
 mod edits;
 mod file;
 mod guards;
+mod line_set;
 mod lines;
 mod renames;
 
 use std::collections::{HashMap, HashSet};
 
 use rayon::prelude::*;
-use smith_finding::{Finding, Identity, Origin, RepoPath};
-use smith_matching::Outline;
-use smith_proto::{BaseComparison, CompareWithBaseResponse, Rename, Side, to_wire};
+use smith_finding::{Finding, Identity, RepoPath};
+use smith_git::Repository;
+use smith_matching::{Outline, RuleSet};
+use smith_proto::{BaseComparison, Rename};
 use smith_source::Tree;
-use tonic::Status;
 
-pub(crate) use self::edits::Edits;
+pub(crate) use self::edits::{CodeMaps, Edits};
 use self::file::ChangedFile;
-use crate::workspace::Workspace;
+use crate::baseline::Baseline;
 
 /// The files that a branch has renamed, in both directions.
 pub(crate) struct RenamedFiles {
@@ -37,53 +37,23 @@ impl RenamedFiles {
         let head_paths = base_paths.iter().map(|(now, before)| (before.clone(), now.clone()));
         Self { head_paths: head_paths.collect(), base_paths }
     }
+
+    pub(crate) fn listed(&self) -> Vec<Rename> {
+        let pairs = self.base_paths.iter();
+        pairs
+            .map(|(now, before)| Rename { from: before.to_string(), to: now.to_string() })
+            .collect()
+    }
 }
 
 /// The two trees of a scan with a baseline.
-struct Change<'a> {
-    workspace: &'a Workspace,
-    base: &'a Tree,
-    head: &'a Tree,
-    renamed: &'a RenamedFiles,
-}
-
-impl Workspace {
-    fn change(&self) -> Result<Change<'_>, Status> {
-        let (baseline, _) = self.baseline()?;
-        let (base, head) = (&*self.files_of(Side::Base)?.tree, self.tree());
-        Ok(Change { workspace: self, base, head, renamed: baseline.renamed(base, head) })
-    }
-
-    fn edits(&self) -> Result<&Edits, Status> {
-        let ((baseline, _), change) = (self.baseline()?, self.change()?);
-        Ok(baseline.edits.get_or_init(|| Edits::of(&change)))
-    }
-
-    /// Holds `findings`, and the files at `paths`, against the merge base, whose own findings are
-    /// `base_findings`.
-    pub(crate) fn compare_with_base(
-        &self,
-        findings: &[Finding],
-        base_findings: &[Finding],
-        paths: &[RepoPath],
-    ) -> Result<CompareWithBaseResponse, Status> {
-        let (baseline, repository) = self.baseline()?;
-        let (change, base_files) = (self.change()?, self.files_of(Side::Base)?);
-        let is_review = findings.iter().any(|finding| finding.origin == Origin::Master);
-        let edits = if is_review { self.edits()? } else { &Edits::default() };
-        let rename = |(now, before): (&RepoPath, &RepoPath)| Rename {
-            from: before.to_string(),
-            to: now.to_string(),
-        };
-        Ok(CompareWithBaseResponse {
-            comparisons: change.compare(findings, edits),
-            renames: change.renamed.base_paths.iter().map(rename).collect(),
-            vacated: change.vacated(base_findings),
-            paths_changed: paths.par_iter().map(|path| change.touches(path)).collect(),
-            unreadable: to_wire(baseline.unreadable(repository, base_files, &self.excludes)?),
-            changes_code: !edits.files.is_empty(),
-        })
-    }
+pub(crate) struct Change<'a> {
+    pub(crate) baseline: &'a Baseline,
+    pub(crate) repository: &'a Repository,
+    pub(crate) rules: &'a RuleSet,
+    pub(crate) base: &'a Tree,
+    pub(crate) head: &'a Tree,
+    pub(crate) renamed: &'a RenamedFiles,
 }
 
 impl Change<'_> {
@@ -99,8 +69,13 @@ impl Change<'_> {
 
     /// The base's files do not include those of its submodules.
     fn is_in_kept_submodule(&self, path: &RepoPath) -> bool {
-        let Ok((baseline, repository)) = self.workspace.baseline() else { return false };
-        !self.base.contains(path) && baseline.keeps_submodule_of(repository, path)
+        !self.base.contains(path)
+            && self.baseline.is_kept_in_submodule(self.repository, self.head, path)
+    }
+
+    /// For each of `paths`, whether the branch adds or edits that file.
+    pub(crate) fn touches_each(&self, paths: &[RepoPath]) -> Vec<bool> {
+        paths.par_iter().map(|path| self.touches(path)).collect()
     }
 
     /// Whether the branch adds or edits the file at `path`.
@@ -112,30 +87,32 @@ impl Change<'_> {
         }
     }
 
-    fn compare(&self, findings: &[Finding], edits: &Edits) -> Vec<BaseComparison> {
+    /// How the place of each of `findings` relates to the base.
+    pub(crate) fn compare(&self, findings: &[Finding], edits: &Edits) -> Vec<BaseComparison> {
         // A finding that cites no file of the tree is not the branch's doing.
         let unplaced = BaseComparison { same_code: true, ..BaseComparison::default() };
-        let is_gone =
-            |finding: &Finding| finding.secret.as_ref().is_some_and(|secret| !secret.in_tree);
-        let paths = findings.iter().map(|finding| finding.path().filter(|_| !is_gone(finding)));
+        let paths = findings.iter().map(path_in_tree);
         answer_by_file(paths, unplaced, |path, indices| {
             let now = self.head.read_text(path).unwrap_or_default();
             let before = self.base_path(path).and_then(|path| self.base.read_text(path).ok());
             let in_kept_submodule = before.is_none() && self.is_in_kept_submodule(path);
             let before = if in_kept_submodule { &now } else { before.as_deref().unwrap_or("") };
             let file = ChangedFile::new(path, before, &now);
-            let compare = |finding: &Finding| BaseComparison {
-                in_kept_submodule,
-                lost_guard: finding.location.iter().any(|location| edits.exposes(location)),
-                within_reach: finding.location.iter().any(|location| edits.reach(location)),
-                ..file.compare(finding, &edits.departed)
-            };
-            indices.iter().map(|&index| compare(&findings[index])).collect()
+            let mut comparisons = Vec::new();
+            for finding in indices.iter().map(|&index| &findings[index]) {
+                comparisons.push(BaseComparison {
+                    in_kept_submodule,
+                    lost_guard: finding.location.iter().any(|location| edits.exposes(location)),
+                    within_reach: finding.location.iter().any(|location| edits.reach(location)),
+                    ..file.compare(finding, &edits.departed)
+                });
+            }
+            comparisons
         })
     }
 
     /// For each of the base's findings, whether its function is no longer in its file.
-    fn vacated(&self, base_findings: &[Finding]) -> Vec<bool> {
+    pub(crate) fn vacated(&self, base_findings: &[Finding]) -> Vec<bool> {
         let paths =
             base_findings.iter().map(|finding| finding.anchor.scope.and(finding.source_path()));
         answer_by_file(paths, true, |base_path, indices| {
@@ -153,9 +130,15 @@ impl Change<'_> {
     fn scopes_in(&self, path: &RepoPath) -> HashSet<Identity> {
         let text = self.head.read_text(path).unwrap_or_default();
         // A finding's scope is hashed from masked text.
-        let masked = self.workspace.rules().mask(path, &text);
+        let masked = self.rules.mask(path, &text);
         Outline::new(path, &masked).scopes().collect()
     }
+}
+
+/// The file that `finding` cites, unless it is a secret that only history has.
+fn path_in_tree(finding: &Finding) -> Option<&RepoPath> {
+    let has_left_the_tree = finding.secret.as_ref().is_some_and(|secret| !secret.in_tree);
+    if has_left_the_tree { None } else { finding.path() }
 }
 
 /// An answer for each of `paths`, in order. `answer` is called once for each file, with the

@@ -33,8 +33,8 @@ fn only_in<'t>(tree: &'t Tree, other: &Tree) -> Vec<&'t RepoPath> {
 }
 
 fn sketches<'t>(tree: &Tree, paths: Vec<&'t RepoPath>) -> Vec<Sketch<'t>> {
-    let sketch = |path| Some(Sketch::new(path, &tree.read_text(path).ok()?));
-    paths.into_par_iter().filter_map(sketch).collect()
+    let texts = paths.into_par_iter().filter_map(|path| Some((path, tree.read_text(path).ok()?)));
+    texts.map(|(path, text)| Sketch::new(path, &text)).collect()
 }
 
 /// What is compared of a file.
@@ -71,6 +71,8 @@ impl<'t> Sketch<'t> {
         features
     }
 
+    /// How much of the two files' statements they have in common. Both lists are sorted, so they are
+    /// walked side by side.
     fn shared_percent(&self, other: &Self) -> usize {
         let (mut own, mut theirs, mut shared) = (0, 0, 0);
         while own < self.statements.len() && theirs < other.statements.len() {
@@ -89,7 +91,7 @@ impl<'t> Sketch<'t> {
     }
 }
 
-/// The likest pairs are made first, so a partial copy does not take the place of a moved file.
+/// The most similar pairs are made first, so a partial copy does not take the place of a moved file.
 fn pair(removed: &[Sketch<'_>], added: &[Sketch<'_>]) -> Renames {
     let mut by_feature: HashMap<u64, Vec<usize>> = HashMap::new();
     for (index, old) in removed.iter().enumerate() {
@@ -120,7 +122,9 @@ fn candidates(new: &Sketch<'_>, by_feature: &HashMap<u64, Vec<usize>>) -> Vec<us
     let mut votes: HashMap<usize, usize> = HashMap::new();
     for files in new.features().iter().filter_map(|feature| by_feature.get(feature)) {
         if files.len() <= MAX_FILES_WITH_FEATURE {
-            files.iter().for_each(|&index| *votes.entry(index).or_default() += 1);
+            for &index in files {
+                *votes.entry(index).or_default() += 1;
+            }
         }
     }
     let mut ranked: Vec<_> = votes.into_iter().collect();

@@ -1,4 +1,4 @@
-//! One fix held against its file, with no scan.
+//! One fix compared with its file, with no scan.
 
 use std::ops::Range;
 
@@ -8,7 +8,7 @@ use smith_source::{Language, Tree};
 
 use super::Refusal;
 use crate::browse::MAX_LINE_CHARS;
-use crate::exit::Exit;
+use crate::masking::Masker;
 
 const MAX_REPLACED_LINES: u32 = 50;
 
@@ -23,7 +23,7 @@ pub(super) struct Edit {
 }
 
 impl Edit {
-    pub(super) fn of(finding: &Finding, tree: &Tree, exit: &Exit<'_>) -> Result<Self, Refusal> {
+    pub(super) fn of(finding: &Finding, tree: &Tree, masker: &Masker<'_>) -> Result<Self, Refusal> {
         let fix = finding.fix.as_ref().ok_or(Refusal::Misfit)?;
         // No edit takes a secret out of history, and the audit is not run again.
         if finding.has_own_evidence() {
@@ -39,8 +39,8 @@ impl Edit {
         let after = edit.applied_to(&before);
 
         let Fix { replaced, replacement, start_line, .. } = &edit.fix;
-        if !stands_at(&exit.source(path, &before), *start_line, replaced)
-            || !stands_at(&exit.source(path, &after), *start_line, replacement)
+        if !stands_at(&masker.source(path, &before), *start_line, replaced)
+            || !stands_at(&masker.source(path, &after), *start_line, replacement)
         {
             return Err(Refusal::Masked);
         }

@@ -12,8 +12,8 @@ use smith_finding::{Finding, Fix, Novelty};
 use tonic::Status;
 
 use self::edit::Edit;
-use self::trial::{Candidate, Sighting};
-use crate::secrets::Await;
+use self::trial::{Candidate, TrialScan};
+use crate::secrets::WaitFor;
 use crate::workspace::Workspace;
 
 const MAX_FIXES: usize = 20;
@@ -46,10 +46,10 @@ impl Workspace {
     /// A ruling on the fix of each of `findings`, in order.
     pub(crate) fn check_fixes(&self, findings: &[Finding]) -> Result<Vec<Ruling>, Status> {
         let mut rulings = vec![Err(Refusal::PastTheLimit); findings.len()];
-        let exit = self.exit(Await::All);
+        let masker = self.masker(WaitFor::All);
         let mut edits = Vec::new();
         for index in most_wanted_first(findings) {
-            match Edit::of(&findings[index], self.tree(), &exit) {
+            match Edit::of(&findings[index], self.tree(), &masker) {
                 Ok(edit) => edits.push((index, edit)),
                 Err(refusal) => rulings[index] = Err(refusal),
             }
@@ -61,7 +61,7 @@ impl Workspace {
             return Ok(rulings);
         }
 
-        let before = Sighting::of(self, self.tree())?;
+        let before = TrialScan::of(self, self.tree())?;
         let mut candidates = Vec::new();
         for (index, edit) in edits {
             match Candidate::new(index, edit, &findings[index], &before, self.tree()) {
@@ -88,11 +88,10 @@ impl Workspace {
 
 /// The positions of `findings`: the new ones first, and the worst first among those.
 fn most_wanted_first(findings: &[Finding]) -> Vec<usize> {
-    let is_old = |index: usize| findings[index].novelty == Some(Novelty::Existing);
     let mut positions = Vec::from_iter(0..findings.len());
-    positions.sort_by(|&one, &other| {
-        is_old(one).cmp(&is_old(other)).then_with(|| findings[one].by_urgency(&findings[other]))
-    });
+    positions.sort_by(|&one, &other| findings[one].by_urgency(&findings[other]));
+    // This sort is stable, so each group stays in that order.
+    positions.sort_by_key(|&index| findings[index].novelty == Some(Novelty::Existing));
     positions
 }
 
@@ -100,10 +99,10 @@ fn most_wanted_first(findings: &[Finding]) -> Vec<usize> {
 fn batches(candidates: &[Candidate]) -> VecDeque<Vec<&Candidate>> {
     let mut batches: VecDeque<Vec<&Candidate>> = VecDeque::new();
     for candidate in candidates {
-        let has_room = |batch: &&mut Vec<&Candidate>| {
-            batch.iter().all(|other| candidate.is_independent_of(other))
-        };
-        match batches.iter_mut().find(has_room) {
+        let with_room = batches
+            .iter_mut()
+            .find(|batch| batch.iter().all(|other| candidate.is_independent_of(other)));
+        match with_room {
             Some(batch) => batch.push(candidate),
             None => batches.push_back(vec![candidate]),
         }

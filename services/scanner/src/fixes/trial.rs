@@ -14,13 +14,13 @@ use super::{Refusal, Ruling};
 use crate::workspace::Workspace;
 
 /// What the secret, pattern and flow checks find in one state of the tree, whatever `--checks` says.
-pub(super) struct Sighting {
+pub(super) struct TrialScan {
     findings: Vec<Finding>,
     /// The subjects of their gaps.
     gaps: HashSet<String>,
 }
 
-impl Sighting {
+impl TrialScan {
     pub(super) fn of(workspace: &Workspace, tree: &Tree) -> Result<Self, Status> {
         let matched = workspace.match_rules(tree, true, true);
         let flows = workspace.follow_flows(tree);
@@ -55,13 +55,13 @@ impl Candidate {
         index: usize,
         edit: Edit,
         finding: &Finding,
-        before: &Sighting,
+        before: &TrialScan,
         tree: &Tree,
     ) -> Result<Self, Refusal> {
-        let is_target = |seen: &&Finding| {
+        let targets = before.findings.iter().filter(|seen| {
             seen.fingerprint == finding.fingerprint || is_like_flow_into(&edit.fix, seen, finding)
-        };
-        let targets: Vec<_> = before.findings.iter().filter(is_target).cloned().collect();
+        });
+        let targets: Vec<_> = targets.cloned().collect();
         let steps = targets.iter().flat_map(|target| &target.flow);
         let passed = definitions_at(tree, steps.map(|step| &step.location));
         let edited = definitions_at(tree, [&edit.fix.location()]);
@@ -77,12 +77,15 @@ impl Candidate {
         self.targets.iter().any(|target| !target.flow.is_empty())
     }
 
+    fn is_within_its_flow(&self) -> bool {
+        !self.edited.is_disjoint(&self.passed)
+    }
+
     /// Whether neither fix can do the other's work, or hide its harm. A fix that is outside the
     /// functions of its flow, such as a middleware, may stop other flows too.
     pub(super) fn is_independent_of(&self, other: &Self) -> bool {
-        let is_local = |candidate: &Self| !candidate.edited.is_disjoint(&candidate.passed);
         let are_alike = match (self.has_flow(), other.has_flow()) {
-            (true, true) => is_local(self) && is_local(other),
+            (true, true) => self.is_within_its_flow() && other.is_within_its_flow(),
             (one, another) => one == another,
         };
         let (own, others) = (&self.edit.fix, &other.edit.fix);
@@ -139,7 +142,7 @@ struct Key {
 }
 
 /// What came of applying some fixes.
-pub(super) struct Outcome {
+pub(super) struct Trial {
     /// From the top of each file down.
     fixes: Vec<Fix>,
     found: HashSet<Key>,
@@ -150,9 +153,9 @@ pub(super) struct Outcome {
 /// Scans the tree with all of `batch` applied.
 pub(super) fn run(
     workspace: &Workspace,
-    before: &Sighting,
+    before: &TrialScan,
     batch: &[&Candidate],
-) -> Result<Outcome, Status> {
+) -> Result<Trial, Status> {
     let tree = workspace.tree();
     let mut edits: Vec<_> = batch.iter().map(|candidate| &candidate.edit).collect();
     edits.sort_by_key(|edit| edit.fix.start_line);
@@ -162,48 +165,50 @@ pub(super) fn run(
         let text = texts.get(path).unwrap_or(&edit.original);
         texts.insert(path.clone(), edit.applied_to(text));
     }
-    let after = Sighting::of(workspace, &tree.with_texts(texts))?;
+    let after = TrialScan::of(workspace, &tree.with_texts(texts))?;
 
-    let mut outcome = Outcome {
+    let mut trial = Trial {
         fixes: edits.iter().map(|edit| edit.fix.clone()).collect(),
         found: HashSet::new(),
         harmed: &after.gaps - &before.gaps,
     };
     let mut known: HashMap<Key, usize> = HashMap::new();
     for finding in &before.findings {
-        *known.entry(outcome.key(finding, State::Original)).or_default() += 1;
+        *known.entry(trial.key(finding, State::Original)).or_default() += 1;
     }
     for finding in &after.findings {
-        let key = outcome.key(finding, State::Fixed);
+        let key = trial.key(finding, State::Fixed);
         match known.get_mut(&key) {
             Some(count @ 1..) => *count -= 1,
-            _ if outcome.was_overshadowed(finding, &key, batch) => {}
-            _ => outcome.harmed.extend(key.ends.iter().map(|(path, _)| path.to_string())),
+            _ if trial.was_overshadowed(finding, &key, batch) => {}
+            _ => trial.harmed.extend(key.ends.iter().map(|(path, _)| path.to_string())),
         }
-        outcome.found.insert(key);
+        trial.found.insert(key);
     }
-    Ok(outcome)
+    Ok(trial)
 }
 
-impl Outcome {
+impl Trial {
     pub(super) fn is_harmful(&self) -> bool {
         !self.harmed.is_empty()
     }
 
     /// Splits a harmful `batch` in two: by whether a fix is in a harmed file, or else in halves.
     pub(super) fn narrow<'c>(&self, mut batch: Vec<&'c Candidate>) -> [Vec<&'c Candidate>; 2] {
-        let is_suspect =
-            |candidate: &&Candidate| self.harmed.contains(candidate.edit.fix.path.as_str());
-        batch.sort_by_key(is_suspect);
-        let cleared = batch.partition_point(|candidate| !is_suspect(candidate));
+        batch.sort_by_key(|candidate| self.suspects(candidate));
+        let cleared = batch.partition_point(|candidate| !self.suspects(candidate));
         let is_telling = 0 < cleared && cleared < batch.len();
         let second = batch.split_off(if is_telling { cleared } else { batch.len() / 2 });
         [batch, second]
     }
 
+    fn suspects(&self, candidate: &Candidate) -> bool {
+        self.harmed.contains(candidate.edit.fix.path.as_str())
+    }
+
     pub(super) fn ruling(&self, candidate: &Candidate) -> Ruling {
-        let is_left = |target| self.found.contains(&self.key(target, State::Original));
-        if candidate.targets.iter().any(is_left) {
+        let mut targets = candidate.targets.iter();
+        if targets.any(|target| self.found.contains(&self.key(target, State::Original))) {
             return Err(Refusal::StillFound);
         }
         if self.is_harmful() {

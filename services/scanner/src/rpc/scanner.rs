@@ -1,41 +1,24 @@
 //! `agentsmith.v1.Scanner`.
 
 use smith_dependencies::{Audit, AuditSettings};
-use smith_finding::{Finding, GapKind, RepoPath};
+use smith_finding::{Finding, RepoPath};
 use smith_kit::{BoxStream, blocking, gather, paged};
 use smith_proto::scanner_server::Scanner;
 use smith_proto::{
     AuditDependenciesRequest, CheckFixesRequest, CheckFixesResponse, CompareWithBaseRequest,
     CompareWithBaseResponse, Coverage, FindUnseenRequest, FixRuling, LoadRulesRequest,
     LoadRulesResponse, Malformed, RecheckRequest, RecheckResponse, Remote, RemoteRequest,
-    ScanHistoryRequest, ScanResponse, ScanTreeRequest, Side, UnseenPaths, WorkspaceRef, from_wire,
+    ScanHistoryRequest, ScanResponse, ScanTreeRequest, UnseenPaths, WorkspaceRef, from_wire,
     to_wire,
 };
 use tonic::{Request, Response, Status, Streaming};
 
-use crate::checks::Outcome;
+use super::scan_response;
+use crate::check_result::CheckResult;
 use crate::rules::Rules;
-use crate::secrets::{Await, depth_of};
-use crate::workspace::Workspace;
-use crate::{ScannerService, revisit};
-
-fn scan_response(workspace: &Workspace, (mut findings, mut coverage): Outcome) -> ScanResponse {
-    let exit = workspace.exit(match (findings.is_empty(), coverage.gaps.is_empty()) {
-        (true, true) => Await::Nothing,
-        (true, false) => Await::Planned,
-        (false, _) => Await::All,
-    });
-    exit.findings(&mut findings);
-    exit.coverage(&mut coverage);
-    let about_files = coverage.gaps.iter().filter(|gap| gap.kind != GapKind::Limit);
-    ScanResponse {
-        file_gaps: to_wire(about_files.cloned()),
-        findings: to_wire(findings),
-        coverage: Some(coverage.into()),
-        pins: Vec::new(),
-        packages: Vec::new(),
-    }
-}
+use crate::secrets::{WaitFor, depth_of};
+use crate::workspace::Side;
+use crate::{ScannerService, reuse};
 
 #[tonic::async_trait]
 impl Scanner for ScannerService {
@@ -64,8 +47,9 @@ impl Scanner for ScannerService {
         self.within(request.into_inner().workspace, |workspace| {
             let settings = workspace.audit_settings(false);
             let mut coverage = smith_dependencies::stage_registries(workspace.tree(), &settings);
-            let searches = if coverage.gaps.is_empty() { Await::Nothing } else { Await::Planned };
-            workspace.exit(searches).coverage(&mut coverage);
+            let searches =
+                if coverage.gaps.is_empty() { WaitFor::Nothing } else { WaitFor::Planned };
+            workspace.masker(searches).coverage(&mut coverage);
             Ok(coverage.into())
         })
         .await
@@ -76,9 +60,9 @@ impl Scanner for ScannerService {
         request: Request<ScanTreeRequest>,
     ) -> Result<Response<BoxStream<ScanResponse>>, Status> {
         let request = request.into_inner();
-        let (side, checks) = (request.side(), from_wire(request.checks())?);
+        let (sides, checks) = (request.side(), from_wire(request.checks())?);
         let response = self.within(request.workspace, move |workspace| {
-            Ok(scan_response(workspace, workspace.tree_outcome(side, &checks)?))
+            scan_response::run(workspace, sides, |side| workspace.tree_result(side, &checks))
         });
         Ok(paged(response.await?.into_inner()))
     }
@@ -88,9 +72,9 @@ impl Scanner for ScannerService {
         request: Request<ScanHistoryRequest>,
     ) -> Result<Response<BoxStream<ScanResponse>>, Status> {
         let request = request.into_inner();
-        let (side, depth) = (request.side(), depth_of(request.depth));
+        let (sides, depth) = (request.side(), depth_of(request.depth));
         let response = self.within(request.workspace, move |workspace| {
-            Ok(scan_response(workspace, workspace.history_outcome(side, depth)?))
+            scan_response::run(workspace, sides, |side| workspace.history_result(side, depth))
         });
         Ok(paged(response.await?.into_inner()))
     }
@@ -101,28 +85,40 @@ impl Scanner for ScannerService {
     ) -> Result<Response<BoxStream<ScanResponse>>, Status> {
         let request = request.into_inner();
         let workspace = self.workspace(&request.workspace)?;
+        let side = scan_response::first_side(request.side());
         let settings = AuditSettings {
-            // The merge base is audited only to learn which advisories it had.
-            finds_usage: request.side() != Side::Base,
+            finds_usage: side == Side::Head,
             lists_packages: request.list_packages,
             ..workspace.audit_settings(request.offline)
         };
-        let audit = workspace.clone().audit(request.side(), settings).await?;
-        blocking(move || {
-            let Audit { findings, coverage, pins, mut packages } = audit;
+        let Audit { findings, coverage, pins, mut packages } =
+            workspace.clone().audit(side, settings).await?;
+        let result = CheckResult { findings, coverage };
+
+        let mut base = None;
+        if scan_response::needs_base(request.side(), &result) {
+            // The merge base is audited only to learn which advisories it had.
+            let settings = AuditSettings {
+                finds_usage: false,
+                lists_packages: false,
+                ..workspace.audit_settings(request.offline)
+            };
+            let Audit { findings, coverage, .. } = workspace.audit(Side::Base, settings).await?;
+            base = Some(CheckResult { findings, coverage });
+        }
+
+        let pins = pins.filter(|_| request.keep_pins);
+        let response = self.within(request.workspace, move |workspace| {
             if !packages.is_empty() {
-                workspace.exit(Await::All).packages(&mut packages);
+                workspace.masker(WaitFor::All).packages(&mut packages);
             }
-            let pins =
-                pins.filter(|_| request.keep_pins).as_ref().map(revisit::packed).transpose()?;
             Ok(ScanResponse {
-                pins: pins.unwrap_or_default(),
+                pins: pins.as_ref().map(reuse::packed).transpose()?.unwrap_or_default(),
                 packages: to_wire(packages),
-                ..scan_response(&workspace, (findings, coverage))
+                ..scan_response::of(workspace, result, base)?
             })
-        })
-        .await
-        .map(paged)
+        });
+        Ok(paged(response.await?.into_inner()))
     }
 
     async fn find_unseen(
@@ -154,7 +150,7 @@ impl Scanner for ScannerService {
         request: Request<RemoteRequest>,
     ) -> Result<Response<Remote>, Status> {
         let (host, url) = (self.host.clone(), request.into_inner().url);
-        blocking(move || revisit::describe_remote(&host, &url)).await.map(Response::new)
+        blocking(move || reuse::describe_remote(&host, &url)).await.map(Response::new)
     }
 
     async fn recheck_advisories(
@@ -162,7 +158,7 @@ impl Scanner for ScannerService {
         request: Request<Streaming<RecheckRequest>>,
     ) -> Result<Response<BoxStream<RecheckResponse>>, Status> {
         let RecheckRequest { pins, offline } = gather(request.into_inner()).await?;
-        let findings = to_wire(revisit::recheck(&self.host, pins, offline).await?);
+        let findings = to_wire(reuse::recheck(&self.host, pins, offline).await?);
         Ok(paged(RecheckResponse { findings }))
     }
 
@@ -177,16 +173,12 @@ impl Scanner for ScannerService {
             request.paths.iter().map(|path| RepoPath::new(path)).collect();
         let paths = paths.map_err(|_| Malformed("path"))?;
         let compared = self.within(request.workspace, move |workspace| {
-            let exit = workspace.exit(Await::Planned);
-            exit.restore_paths(&mut findings);
-            exit.restore_paths(&mut base_findings);
-            let paths: Vec<_> = paths.iter().map(|path| exit.real_path(path)).collect();
+            let masker = workspace.masker(WaitFor::Planned);
+            masker.restore_paths(&mut findings);
+            masker.restore_paths(&mut base_findings);
+            let paths: Vec<_> = paths.iter().map(|path| masker.real_path(path)).collect();
             let mut response = workspace.compare_with_base(&findings, &base_findings, &paths)?;
-            let renamed =
-                response.renames.iter_mut().flat_map(|rename| [&mut rename.from, &mut rename.to]);
-            for path in renamed.chain(response.unreadable.iter_mut().map(|gap| &mut gap.subject)) {
-                *path = exit.path_or_name(path);
-            }
+            scan_response::mask_comparison(&masker, &mut response);
             Ok(response)
         });
         Ok(paged(compared.await?.into_inner()))

@@ -18,8 +18,8 @@ use url::Url;
 
 use super::unpack::{Received, take_in};
 use super::{is_id, no_such_upload};
+use crate::host::Host;
 use crate::scratch::ABANDONED_AFTER;
-use crate::service::Host;
 use crate::workspace::Workspace;
 
 /// The variables that the providers' own tools read.
@@ -67,13 +67,12 @@ impl Bucket {
 
     /// Unpacks on this replica the uploads that `request` names.
     pub(crate) async fn fetch_for(&self, host: &Host, request: &OpenRequest) -> Result<(), Status> {
-        if let Some(Kind::Upload(source)) = request.source.as_ref().and_then(|it| it.kind.as_ref())
-        {
+        if let Some(Kind::Upload(source)) = request.source_kind() {
             self.fetch(host, &source.upload_id).await?;
         }
-        match request.advisories_upload_id.as_str() {
-            "" => Ok(()),
-            id => self.fetch(host, id).await,
+        match request.advisories_upload_id() {
+            Some(id) => self.fetch(host, id).await,
+            None => Ok(()),
         }
     }
 
@@ -120,8 +119,10 @@ impl Bucket {
     }
 
     fn path(&self, id: &str) -> Result<Path, Status> {
-        let path = || self.prefix.clone().join(format!("{id}.{EXTENSION}"));
-        is_id(id).then(path).ok_or_else(no_such_upload)
+        if !is_id(id) {
+            return Err(no_such_upload());
+        }
+        Ok(self.prefix.clone().join(format!("{id}.{EXTENSION}")))
     }
 }
 

@@ -1,8 +1,9 @@
-//! A client's tree on its way to a server, as one gzipped tar archive.
+//! A client's tree on its way to a server, as one gzipped tar archive. This is its format, and the
+//! server's side. `crate::pack` is the client's.
 
 #[cfg(feature = "cluster")]
 mod bucket;
-mod pack;
+mod gzip;
 mod unpack;
 
 use std::path::{Path, PathBuf};
@@ -13,17 +14,17 @@ use tonic::Status;
 
 #[cfg(feature = "cluster")]
 pub use bucket::{Bucket, BucketError};
-pub use pack::{PackError, Upload};
+pub(crate) use gzip::Gzip;
 pub(crate) use unpack::{Received, take_in};
 
-use crate::service::Host;
+use crate::host::Host;
 
 /// The files of a working tree.
 pub(crate) const TREE: &str = "tree";
 /// The paths in the tree that are scanned even if an ignore file matches them.
-const TRACKED: &str = "tracked";
+pub(crate) const TRACKED: &str = "tracked";
 /// The path and the target of each symbolic link, none of which is in the tree.
-const LINKS: &str = "links";
+pub(crate) const LINKS: &str = "links";
 /// The packed commits.
 pub(crate) const HISTORY: &str = "git";
 /// A folder or zip of OSV records.

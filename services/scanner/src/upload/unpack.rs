@@ -14,8 +14,8 @@ use tempfile::TempDir;
 use tokio::io::AsyncWriteExt;
 use tonic::{Code, Status};
 
+use crate::host::Host;
 use crate::scratch;
-use crate::service::Host;
 
 /// Source shrinks to about a fifth; an archive that grows more than this is refused.
 const MAX_EXPANSION: u64 = 8;
@@ -51,7 +51,8 @@ pub(crate) async fn take_in(
         received += data.len() as u64;
         if received > limit {
             return Err(Status::resource_exhausted(format!(
-                "the upload is larger than the server's `server.max_upload_mb` of {limit_mb}"
+                "the upload is larger than the server's `server.max_upload_mb` of {limit_mb}: \
+                 raise that, or send less with --exclude or --history-depth"
             )));
         }
         archive.write_all(&data).await.or_status(Code::Internal)?;
@@ -73,7 +74,6 @@ pub(crate) async fn take_in(
 ///
 /// Entries are read raw, since the library would hold a long name of any size in memory.
 fn unpack(compressed: impl Read, dest: &Path, limit: u64) -> io::Result<()> {
-    let refused = |reason: &str| io::Error::new(io::ErrorKind::InvalidData, reason);
     let mut archive = tar::Archive::new(GzDecoder::new(BufReader::new(compressed)));
     let (mut bytes, mut long_name) = (0_u64, None);
     for (count, entry) in archive.entries()?.raw(true).enumerate() {
@@ -101,6 +101,10 @@ fn unpack(compressed: impl Read, dest: &Path, limit: u64) -> io::Result<()> {
     }
     // Reading to the end checks the checksum, so that a cut archive is not taken for a small one.
     io::copy(&mut archive.into_inner().take(MAX_NAME_BYTES * 8), &mut io::sink()).map(drop)
+}
+
+fn refused(reason: &str) -> io::Error {
+    io::Error::new(io::ErrorKind::InvalidData, reason)
 }
 
 #[cfg(test)]

@@ -42,7 +42,7 @@ mod uses;
 
 pub use examples::ExampleFailure;
 pub use language::Language;
-pub use map::{CodeMap, Definition, EntryPoint, MappedFile, map_code};
+pub use map::{CodeMap, Definition, EntryPoint, MappedFile, map_code, map_code_with_cache};
 pub use options::FlowOptions;
 pub use rules::{EntryKind, FlowRules, Rule, RuleError, RuleFile};
 pub use scan::{FlowScan, scan_flows};

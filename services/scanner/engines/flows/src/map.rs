@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use smith_cache::Cache;
 use smith_finding::{Location, RepoPath};
 use smith_source::Tree;
 
@@ -73,8 +74,14 @@ pub struct EntryPoint {
 
 /// Maps the source files of `tree`.
 pub fn map_code(tree: &Tree) -> CodeMap {
+    map_code_with_cache(tree, &Cache::default())
+}
+
+/// The same, without parsing again what a scan has left in its [`FlowOptions::syntax_cache`].
+pub fn map_code_with_cache(tree: &Tree, syntax_cache: &Cache) -> CodeMap {
     crate::on_deep_stacks(|| {
-        let (rules, options) = (FlowRules::builtin(), FlowOptions::default());
+        let (rules, options) =
+            (FlowRules::builtin(), FlowOptions { syntax_cache, ..FlowOptions::default() });
         let Loaded { sources, files, reservation: _reservation } = load(tree, &options, true);
         let files = files.into_iter().map(|file| MappedFile {
             language: file.language(),

@@ -7,7 +7,7 @@ use gix::objs::Kind;
 use gix::objs::tree::EntryMode;
 use smith_finding::{CommitId, RepoPath};
 
-use crate::repository::object_id;
+use crate::repository::{commit_id, object_id};
 use crate::tree_diff::TreeDiff;
 use crate::{Error, Repository};
 
@@ -18,7 +18,34 @@ pub struct BaseTree<'a> {
     blobs: HashMap<RepoPath, ObjectId>,
 }
 
+/// The submodule that a file is in.
+#[derive(Debug)]
+pub struct Submodule {
+    /// Where it is checked out.
+    pub folder: RepoPath,
+    /// The commit of it that is recorded.
+    pub commit: CommitId,
+    /// The file's path inside it.
+    pub inner_path: RepoPath,
+}
+
 impl Repository {
+    /// The submodule of `commit` that `path` lies in, if any.
+    pub fn submodule_with(&self, commit: &CommitId, path: &RepoPath) -> Option<Submodule> {
+        let (objects, commit) = (self.objects(), object_id(commit).ok()?);
+        for (slash, _) in path.as_str().match_indices('/') {
+            let (folder, inner_path) = (&path.as_str()[..slash], &path.as_str()[slash + 1..]);
+            if let Ok(Some(recorded)) = objects.entry(commit, folder, EntryMode::is_commit) {
+                return Some(Submodule {
+                    folder: RepoPath::new(folder).ok()?,
+                    commit: commit_id(recorded),
+                    inner_path: RepoPath::new(inner_path).ok()?,
+                });
+            }
+        }
+        None
+    }
+
     /// Lists the files of `base`.
     pub fn base_tree(&self, base: &CommitId) -> Result<BaseTree<'_>, Error> {
         let files = TreeDiff::whole(&self.objects(), base)?.files;
@@ -28,14 +55,10 @@ impl Repository {
 
     /// Whether `path` is in a submodule that `tip` has at the same commit as `base`.
     pub fn is_in_kept_submodule(&self, base: &CommitId, tip: &CommitId, path: &RepoPath) -> bool {
-        let objects = self.objects();
-        let mut folders = path.as_str().match_indices('/').map(|(end, _)| &path.as_str()[..end]);
-        folders.any(|folder| {
-            let [before, now] = [base, tip].map(|commit| {
-                objects.entry(object_id(commit).ok()?, folder, EntryMode::is_commit).ok()?
-            });
-            before.is_some() && before == now
-        })
+        match (self.submodule_with(base, path), self.submodule_with(tip, path)) {
+            (Some(before), Some(now)) => before.folder == now.folder && before.commit == now.commit,
+            _ => false,
+        }
     }
 }
 

@@ -9,7 +9,6 @@ use gix::objs::Kind;
 use rayon::prelude::*;
 use smith_finding::{CommitId, Gap, RepoPath};
 
-use crate::index::submodule_gap;
 use crate::objects::Objects;
 use crate::tree_diff::TreeDiff;
 use crate::{Error, Files, Repository};
@@ -31,23 +30,14 @@ impl Repository {
     ) -> Result<Files, Error> {
         let objects = self.objects();
         let tree = TreeDiff::whole(&objects, commit)?;
-        let mut gaps: Vec<Gap> = tree.gaps().collect();
-        let kept = |path: &&String| RepoPath::new(path).is_ok_and(|path| keep(&path));
-        gaps.extend(tree.submodules.iter().filter(kept).map(|path| submodule_gap(path)));
-        let mut wanted = Vec::new();
+        let (wanted, mut gaps) = tree.checked_out(&keep);
         let mut bytes = 0_u64;
-        for file in &tree.files {
-            match file.safe_path() {
-                Some(path) if keep(&path) => wanted.push((path, file.blob)),
-                Some(_) => continue,
-                None => gaps.push(Gap::new(&file.path, "git would not check out such a name")),
-            }
-            bytes = bytes.saturating_add(objects.size(file.blob));
+        for &(_, blob) in &wanted {
+            bytes = bytes.saturating_add(objects.size(blob));
             if bytes > MAX_EXPORT_BYTES {
                 return Err(Error::TooLarge("16 GB of files"));
             }
         }
-        wanted.sort();
         fs::create_dir_all(dest).map_err(Error::writing(dest))?;
         let outcomes: Vec<Option<Gap>> = (wanted.par_iter().with_min_len(BATCH))
             .map_init(

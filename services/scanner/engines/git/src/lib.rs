@@ -25,7 +25,7 @@ mod stored_files;
 mod tree_diff;
 mod unpack;
 
-pub use base_tree::BaseTree;
+pub use base_tree::{BaseTree, Submodule};
 pub use clone::{CloneOptions, Credentials, Reference, clone, remote_tips};
 pub use error::Error;
 pub use history::{HistoryOptions, scan_history};

@@ -15,7 +15,6 @@ use smith_finding::{CommitId, Gap, RepoPath};
 use smith_source::{Blobs, ReadError, SourceFile};
 
 use crate::export::BATCH;
-use crate::index::submodule_gap;
 use crate::objects::{Fault, Objects, Unreadable};
 use crate::tree_diff::TreeDiff;
 use crate::{Error, Files, Repository};
@@ -63,20 +62,14 @@ impl Repository {
 impl StoredFiles {
     fn of(repository: &Arc<Repository>, tree: &TreeDiff) -> (Files, Self) {
         let objects = repository.objects();
-        let mut gaps: Vec<Gap> = tree.gaps().collect();
-        gaps.extend(tree.submodules.iter().map(|path| submodule_gap(path)));
-        let mut listed = Vec::new();
-        for file in &tree.files {
-            match file.safe_path() {
-                Some(path) if objects.has(file.blob) => listed.push((path, file.blob)),
-                Some(path) => {
-                    let missing = Unreadable { id: file.blob, fault: Fault::Missing };
-                    gaps.push(Gap::unanalysed(&path, missing));
-                }
-                None => gaps.push(Gap::new(&file.path, "git would not check out such a name")),
+        let (mut listed, mut gaps) = tree.checked_out(|_| true);
+        listed.retain(|(path, id)| {
+            let is_there = objects.has(*id);
+            if !is_there {
+                gaps.push(Gap::unanalysed(path, Unreadable { id: *id, fault: Fault::Missing }));
             }
-        }
-        listed.sort();
+            is_there
+        });
         listed.dedup_by(|(path, _), (earlier, _)| {
             let is_repeated = path == earlier;
             if is_repeated {

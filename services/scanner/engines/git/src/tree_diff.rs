@@ -10,6 +10,7 @@ use smith_finding::{CommitId, Gap, RepoPath};
 use smith_source::Link;
 
 use crate::Error;
+use crate::index::submodule_gap;
 use crate::objects::{Objects, Unreadable};
 use crate::repository::object_id;
 
@@ -117,6 +118,30 @@ impl TreeDiff {
             }
         }
         Ok(diff)
+    }
+
+    /// The regular files that a checkout would have and `keep` accepts, in order of path, and a gap for
+    /// each thing that it could not have.
+    pub(crate) fn checked_out(
+        &self,
+        keep: impl Fn(&RepoPath) -> bool,
+    ) -> (Vec<(RepoPath, ObjectId)>, Vec<Gap>) {
+        let mut gaps: Vec<Gap> = self.gaps().collect();
+        for submodule in &self.submodules {
+            if RepoPath::new(submodule).is_ok_and(|path| keep(&path)) {
+                gaps.push(submodule_gap(submodule));
+            }
+        }
+        let mut files = Vec::new();
+        for file in &self.files {
+            match file.safe_path() {
+                Some(path) if keep(&path) => files.push((path, file.blob)),
+                Some(_) => {}
+                None => gaps.push(Gap::new(&file.path, "git would not check out such a name")),
+            }
+        }
+        files.sort();
+        (files, gaps)
     }
 
     /// The symbolic links that `keep` accepts.

@@ -64,13 +64,14 @@ pub(super) struct Ledger {
 }
 
 impl Ledger {
-    /// The ledger for a scan with these rules and options; an empty one if there is no cache.
+    /// The ledger for a scan with these rules and options; an empty one if none is kept.
     pub(super) fn open(
         repository: &Repository,
         rules: &RuleSet,
         options: &HistoryOptions<'_>,
     ) -> Self {
-        if !options.cache.is_on() {
+        // A scan of a few commits would spend longer on the cache than it could save.
+        if !options.cache.is_on() || options.depth != crate::Depth::All {
             return Self::default();
         }
         let mut key = KeyBuilder::new("history");

@@ -64,7 +64,9 @@ fn stops_by_file(findings: &[Finding]) -> HashMap<&RepoPath, Vec<Stop<'_>>> {
         if finding.inline_ignore.is_some() || finding.origin == Origin::Dependency {
             continue;
         }
-        let mut steps = finding.flow.iter().map(|step| &step.location);
+        // The steps of a finding in infrastructure are references, and a comment there is not about it.
+        let flow = if finding.origin == Origin::Pattern { &[] } else { finding.flow.as_slice() };
+        let mut steps = flow.iter().map(|step| &step.location);
         let ends = steps.next_back().into_iter().chain(&finding.location);
         let source = steps.next().map(|source| (source, Stage::Source));
         let places = ends

@@ -14,17 +14,17 @@ use smith_proto::Remote;
 use smith_proto::source::Kind;
 use tonic::{Code, Status};
 
+use crate::host::Host;
 use crate::rules::{BUILTIN, Rules};
-use crate::service::Host;
-use crate::{audit_settings, origin};
+use crate::{audit_settings, source};
 
 /// Asks the remote at `url` for its branches and tags.
 pub(crate) fn describe_remote(host: &Host, url: &str) -> Result<Remote, Status> {
-    origin::admit(host, &Kind::Url(url.to_owned()))?;
+    source::admit(host, &Kind::Url(url.to_owned()))?;
     let options = CloneOptions {
         reference: Reference::DefaultBranch,
         extra_refs: Vec::new(),
-        credentials: origin::credentials(&host.config, url),
+        credentials: source::credentials(&host.config, url),
         interrupt: &AtomicBool::new(false),
     };
     let tips = smith_git::remote_tips(url, &options).or_status(Code::NotFound)?;
@@ -67,7 +67,9 @@ pub(crate) async fn recheck(
     let settings = AuditSettings { offline, ..audit_settings(&host.config, &host.state_dir) };
     let mut findings = pins.recheck(&settings).await.or_status(Code::Aborted)?;
     blocking(move || {
-        findings.iter_mut().for_each(|finding| crate::cite::mask_prose(&BUILTIN.patterns, finding));
+        for finding in &mut findings {
+            crate::cite::mask_prose(&BUILTIN.patterns, finding);
+        }
         assign_fingerprints(&mut findings);
         Ok(findings)
     })

@@ -1,21 +1,32 @@
-//! A set of files as its source has it, before the excludes are applied.
+//! The files of a folder, of a commit or of the index.
 
 use std::fs;
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use smith_finding::RepoPath;
+use smith_finding::{Gap, RepoPath};
 use smith_git::{Repository, StoredFiles};
-use smith_project::FOLDER;
+use smith_kit::OrStatus;
+use smith_project::{FOLDER, ProjectFiles};
 use smith_source::{Blobs, Excludes, LeftOut, OpenError, Options, Tree};
 use tempfile::TempDir;
+use tonic::{Code, Status};
 
-use crate::workspace::Files;
+/// The files that are scanned.
+pub(crate) struct Files {
+    pub(crate) tree: Arc<Tree>,
+    /// What belongs to them but cannot be read.
+    pub(crate) gaps: Vec<Gap>,
+    /// Their contents, if those are read from git's objects.
+    pub(crate) stored: Option<Arc<StoredFiles>>,
+    /// Holds the files, if they were exported from git.
+    pub(crate) _scratch: Option<TempDir>,
+}
 
-/// The files of a folder, of a commit or of the index.
+/// Where [`Files`] come from, before they are listed and the excludes are applied.
 #[derive(Default)]
-pub(crate) struct WorkingTree {
+pub(crate) struct FileSource {
     /// Holds the files; or only `.agentsmith/`, if they are `stored`.
     pub(crate) root: PathBuf,
     pub(crate) tracked: smith_git::Files,
@@ -41,14 +52,20 @@ pub enum StagedError {
     Copy(#[from] io::Error),
 }
 
+/// The `.agentsmith/` folder in `root`.
+pub(crate) fn project_files(root: &Path) -> Result<ProjectFiles, Status> {
+    ProjectFiles::open(root).or_status(Code::InvalidArgument)
+}
+
 pub(crate) fn is_project_file(path: &RepoPath) -> bool {
     path.as_str().strip_prefix(FOLDER).is_some_and(|rest| rest.starts_with('/'))
 }
 
-impl WorkingTree {
+impl FileSource {
     /// What the next commit of `repository` will hold.
     pub(crate) fn staged(repository: &Arc<Repository>) -> Result<Self, StagedError> {
         let (tracked, stored) = repository.staged_files()?;
+        // The project's files are read from a folder, so they alone are written out.
         let scratch = tempfile::tempdir()?;
         let mut bytes = Vec::new();
         for path in tracked.paths.iter().filter(|path| is_project_file(path)) {

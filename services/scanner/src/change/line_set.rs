@@ -6,18 +6,18 @@ use std::ops::RangeInclusive;
 use smith_finding::{Location, RepoPath};
 
 #[derive(Default)]
-pub(super) struct Areas(HashMap<RepoPath, Vec<RangeInclusive<u32>>>);
+pub(super) struct LineSet(HashMap<RepoPath, Vec<RangeInclusive<u32>>>);
 
-impl Areas {
+impl LineSet {
     pub(super) fn add(&mut self, path: &RepoPath, lines: RangeInclusive<u32>) {
         self.0.entry(path.clone()).or_default().push(lines);
     }
 
     /// Whether any line of `location` is in the set.
-    pub(super) fn hold(&self, location: &Location) -> bool {
-        let Some(areas) = self.0.get(&location.path) else { return false };
+    pub(super) fn overlaps(&self, location: &Location) -> bool {
+        let Some(ranges) = self.0.get(&location.path) else { return false };
         let Some(region) = &location.region else { return true };
-        areas
+        ranges
             .iter()
             .any(|lines| *lines.start() <= region.end_line && region.start_line <= *lines.end())
     }

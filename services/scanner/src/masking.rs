@@ -1,7 +1,8 @@
-//! Where everything leaves the scanner, masked by value.
+//! Masking everything that leaves the scanner.
 //!
-//! Engines work on the real source, and identities are made before this. Each text that then goes
-//! out is source, prose, a name or a path, and an [`Exit`] masks it as that.
+//! Engines work on the real source, and fingerprints are made from it. Each text that then goes out is
+//! source, prose, a name or a path, and a [`Masker`] has a method for each. All of them apply the
+//! secret rules, and hide the values that the scan has found elsewhere.
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
@@ -10,13 +11,15 @@ use rayon::prelude::*;
 use smith_finding::{
     Component, Coverage, Finding, FlowStep, Gap, MASK, Origin, Package, RepoPath, Verdict,
 };
-use smith_matching::{KnownSecrets, Redactor};
+use smith_matching::{KnownSecrets, Redactor, RuleSet, masked_kinds};
 use smith_proto::Checkout;
+use smith_source::Tree;
 use tonic::Status;
 
-use crate::workspace::Workspace;
+/// How many masks are described, of one line and of one answer.
+const MAX_MASK_NOTES: usize = 20;
 
-/// What masks one state of a scan's secrets.
+/// What hides the secrets that are known at one moment. It is made afresh when more are found.
 pub(crate) struct Masks {
     redactor: Redactor,
     /// Made when a path first turns out to hold a secret, or an agent lists files.
@@ -45,30 +48,37 @@ impl Masks {
 }
 
 /// Masks what one answer holds.
-pub(crate) struct Exit<'w> {
-    workspace: &'w Workspace,
+pub(crate) struct Masker<'w> {
+    rules: &'w RuleSet,
+    tree: &'w Tree,
     masks: Arc<Masks>,
 }
 
-impl<'w> Exit<'w> {
-    pub(crate) fn new(workspace: &'w Workspace, masks: Arc<Masks>) -> Self {
-        Self { workspace, masks }
+impl<'w> Masker<'w> {
+    pub(crate) fn new(rules: &'w RuleSet, tree: &'w Tree, masks: Arc<Masks>) -> Self {
+        Self { rules, tree, masks }
     }
 
     /// The whole text of the file whose real path is `path`.
     pub(crate) fn source(&self, path: &RepoPath, text: &str) -> String {
-        self.masks.redactor.source(path, &self.workspace.rules().mask(path, text)).into_owned()
+        self.masks.redactor.source(path, &self.rules.mask(path, text)).into_owned()
     }
 
     /// What a model or a person wrote, or a parser's complaint, which may quote anything.
     pub(crate) fn prose(&self, text: &str) -> String {
-        let rules = self.workspace.rules();
+        let rules = self.rules;
         self.masks.redactor.prose(&rules.mask_tokens(&rules.mask_prose(text))).into_owned()
     }
 
     /// A name, or a sentence of our own that holds names. A password such as `admin` stays in it.
     pub(crate) fn name(&self, text: &str) -> String {
-        self.masks.redactor.name(&self.workspace.rules().mask_tokens(text)).into_owned()
+        self.masks.redactor.name(&self.rules.mask_tokens(text)).into_owned()
+    }
+
+    /// The same for a sentence that quotes the file at `path`. A route's name and its guard do, and a
+    /// webhook's path can be its secret.
+    pub(crate) fn quoting(&self, path: &RepoPath, text: &str) -> String {
+        self.name(&self.rules.mask(path, text))
     }
 
     /// What the file at `real` is called outside the scanner.
@@ -97,7 +107,7 @@ impl<'w> Exit<'w> {
     /// The file that is called `shown` outside the scanner.
     pub(crate) fn real_path(&self, shown: &RepoPath) -> RepoPath {
         let is_masked = shown.as_str().contains(MASK.trim_end_matches(']'));
-        if !is_masked || self.workspace.tree().contains(shown) {
+        if !is_masked || self.tree.contains(shown) {
             return shown.clone();
         }
         let in_tree = self.aliases().real.get(shown).cloned();
@@ -112,7 +122,7 @@ impl<'w> Exit<'w> {
 
     fn aliases(&self) -> &Aliases {
         self.masks.aliases.get_or_init(|| {
-            let (tree, mut aliases) = (self.workspace.tree(), Aliases::default());
+            let (tree, mut aliases) = (self.tree, Aliases::default());
             let mut uses: HashMap<RepoPath, u32> = HashMap::new();
             for real in tree.files().iter().map(|file| &file.path) {
                 let Some(masked) = self.masked_path(real) else { continue };
@@ -178,26 +188,31 @@ impl<'w> Exit<'w> {
             pass: _,
             novelty: _,
         } = finding;
-        let mut said = match verdict {
+        let mut prose = match verdict {
             Verdict::NotExamined => Vec::new(),
             Verdict::Upheld { reason } => vec![reason],
             Verdict::Refuted { reason, quote, .. } | Verdict::Overrated { reason, quote, .. } => {
                 vec![reason, quote]
             }
         };
-        said.extend(inline_ignore.as_mut().map(|comment| &mut comment.reason));
-        let mut named = Vec::from_iter(flow.iter_mut().map(|step| &mut step.note));
-        let wording = if *origin == Origin::Master { &mut said } else { &mut named };
+        prose.extend(inline_ignore.as_mut().map(|comment| &mut comment.reason));
+        let mut names = Vec::from_iter(flow.iter_mut().map(|step| &mut step.note));
+        // A model may quote anything, whereas a rule's own words hold only names.
+        let wording = if *origin == Origin::Master { &mut prose } else { &mut names };
         wording.extend([title, description, details, suggestion]);
         if let Some(package) = package {
             for location in package.locations_mut() {
                 location.path = self.path(&location.path);
             }
-            named.extend([&mut package.name, &mut package.version]);
-            named.extend(&mut package.via);
+            names.extend([&mut package.name, &mut package.version]);
+            names.extend(&mut package.via);
         }
-        said.into_iter().for_each(|text| *text = self.prose(text));
-        named.into_iter().for_each(|text| *text = self.name(text));
+        for text in prose {
+            *text = self.prose(text);
+        }
+        for text in names {
+            *text = self.name(text);
+        }
 
         if let (Some(excerpt), Some(location)) = (excerpt, &location) {
             self.masks.redactor.excerpt(&location.path, excerpt, location.start_line());
@@ -254,6 +269,29 @@ impl<'w> Exit<'w> {
     pub(crate) fn status(&self, status: &Status) -> Status {
         Status::new(status.code(), self.name(status.message()))
     }
+}
+
+/// What kind of value each mask hides, on the lines of `masked` that are shown.
+pub(crate) fn mask_notes(
+    original: &str,
+    masked: &str,
+    is_shown: impl Fn(u32) -> bool,
+) -> Vec<String> {
+    let mut notes = Vec::new();
+    for (number, (original, masked)) in (1..).zip(original.lines().zip(masked.lines())) {
+        if !is_shown(number) || original == masked {
+            continue;
+        }
+        let kinds: Vec<_> =
+            masked_kinds(original, masked).into_iter().take(MAX_MASK_NOTES).collect();
+        if !kinds.is_empty() {
+            notes.push(format!("line {number}: {}", kinds.join(", then ")));
+        }
+        if notes.len() == MAX_MASK_NOTES {
+            break;
+        }
+    }
+    notes
 }
 
 /// The second file that would be called `a/[masked].txt` is `a/[masked-2].txt`.

@@ -1,21 +1,21 @@
-//! The client's side: packing what a scan will read.
+//! The client's side of an upload: packing what a scan will read.
 
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Seek};
+use std::io::{self, BufWriter, Seek, Write};
 use std::path::Path;
+use std::thread;
 
-use flate2::Compression;
-use flate2::write::GzEncoder;
 use smith_finding::{Check, Gap};
 use smith_git::{Depth, Repository};
 use smith_project::FOLDER;
 use smith_proto::{ScanRequest, UploadedSource, to_wire};
 use smith_source::{Content, LeftOut, OpenError, ReadError};
+use tempfile::TempDir;
 
-use super::{ADVISORIES, HISTORY, LINKS, TRACKED, TREE};
-use crate::origin::{MissingFolder, Origin};
-use crate::working_tree::{StagedError, WorkingTree};
-use crate::workspace::Files;
+use crate::files::{FileSource, Files, StagedError};
+use crate::secrets::depth_of;
+use crate::source::{MissingFolder, OpenedSource};
+use crate::upload::{ADVISORIES, Gzip, HISTORY, LINKS, TRACKED, TREE};
 
 /// Stands in for a binary file other than an archive, of which a scan learns only that it is one.
 const BINARY: &[u8] = &[0; 4];
@@ -41,11 +41,11 @@ pub enum PackError {
 }
 
 /// An archive for `Orchestrator.Upload`, in a temporary file.
-pub struct Upload(tar::Builder<BufWriter<GzEncoder<File>>>);
+pub struct Upload(tar::Builder<BufWriter<Gzip<File>>>);
 
 impl Upload {
     fn new() -> io::Result<Self> {
-        let compressed = GzEncoder::new(tempfile::tempfile()?, Compression::fast());
+        let compressed = Gzip::new(tempfile::tempfile()?);
         Ok(Self(tar::Builder::new(BufWriter::with_capacity(256 * 1024, compressed))))
     }
 
@@ -66,25 +66,36 @@ impl Upload {
         folder: &Path,
         request: &ScanRequest,
     ) -> Result<(File, UploadedSource), PackError> {
-        let mut origin = Origin::local(folder)?;
+        let mut opened = OpenedSource::local(folder)?;
         if request.staged {
-            origin.take_staged()?;
+            opened.take_staged()?;
         }
-        let Origin { name, repository, working_tree, .. } = origin;
+        let OpenedSource { name, repository, working_tree, .. } = opened;
         let mut source = UploadedSource { repository: name, ..UploadedSource::default() };
-        let mut upload = Self::new()?;
-        if let Some(working_tree) = working_tree.filter(|_| request.branch.is_empty()) {
-            let excludes = [&request.excludes[..], &request.own_files].concat();
-            upload.add_tree(working_tree, &excludes, &mut source)?;
+        let repository = repository.unwrap_or_else(|reason| {
+            source.unreadable_history = reason;
+            None
+        });
+        let repository = repository
+            .filter(|repository| repository.head().is_some() || request.branch().is_some());
+        if let Some(subfolder) = repository.as_ref().and_then(|repository| repository.subfolder()) {
+            source.subfolder = subfolder.to_string();
         }
-        match repository {
-            Ok(Some(repository)) if repository.head().is_some() || !request.branch.is_empty() => {
-                source.subfolder =
-                    repository.subfolder().map(ToString::to_string).unwrap_or_default();
-                upload.add_history(&repository, request)?;
+
+        let mut upload = Self::new()?;
+        // The commits are packed while the files are compressed.
+        let history = thread::scope(|scope| {
+            let packing = repository
+                .as_deref()
+                .map(|repository| scope.spawn(move || pack_history(repository, request)));
+            if let Some(working_tree) = working_tree.filter(|_| request.branch().is_none()) {
+                let excludes = [&request.excludes[..], &request.own_files].concat();
+                upload.add_tree(working_tree, &excludes, &mut source)?;
             }
-            Ok(_) => {}
-            Err(reason) => source.unreadable_history = reason,
+            packing.map(|packing| packing.join().expect("packing does not panic")).transpose()
+        })?;
+        if let Some(history) = history {
+            upload.add_history(history.path())?;
         }
         Ok((upload.finish()?, source))
     }
@@ -92,7 +103,7 @@ impl Upload {
     /// Adds the files, and says in `source` which it did not.
     fn add_tree(
         &mut self,
-        working_tree: WorkingTree,
+        working_tree: FileSource,
         excludes: &[String],
         source: &mut UploadedSource,
     ) -> Result<(), PackError> {
@@ -128,27 +139,12 @@ impl Upload {
         Ok(())
     }
 
-    fn add_history(
-        &mut self,
-        repository: &Repository,
-        request: &ScanRequest,
-    ) -> Result<(), PackError> {
-        let scanned = if request.branch.is_empty() { "HEAD" } else { &request.branch };
-        let tips = [scanned, &request.baseline];
-        let tips: Vec<_> = tips.into_iter().filter(|name| !name.is_empty()).collect();
-        // A review is masked with history's secrets, reported or not.
-        let reads_history = request.checks.is_empty()
-            || request.agent.is_some()
-            || request.checks.contains(&smith_proto::Check::field(Check::History));
-        let depth = match request.history_depth {
-            _ if !reads_history => Depth::Commits(1),
-            _ if request.all_history => Depth::All,
-            0 => Depth::All,
-            commits => Depth::Commits(commits as usize),
-        };
-        let packed = tempfile::tempdir()?;
-        repository.pack_history(&tips, reads_history && tips == ["HEAD"], depth, packed.path())?;
-        Ok(self.add_folder(packed.path(), Path::new(HISTORY))?)
+    /// It must be added last, since nothing after it is compressed.
+    fn add_history(&mut self, packed: &Path) -> io::Result<()> {
+        let buffered = self.0.get_mut();
+        buffered.flush()?;
+        buffered.get_mut().stop_compressing()?;
+        self.add_folder(packed, Path::new(HISTORY))
     }
 
     fn add_file(&mut self, name: &Path, content: &[u8]) -> io::Result<()> {
@@ -176,4 +172,19 @@ impl Upload {
         file.rewind()?;
         Ok(file)
     }
+}
+
+/// Writes the commits that `request` will read into a temporary folder.
+fn pack_history(repository: &Repository, request: &ScanRequest) -> Result<TempDir, PackError> {
+    let mut tips = vec![request.branch().unwrap_or("HEAD")];
+    tips.extend(request.baseline());
+    // A review is masked with history's secrets, reported or not.
+    let reads_history = request.checks.is_empty()
+        || request.agent.is_some()
+        || request.checks.contains(&smith_proto::Check::field(Check::History));
+    let depth = if reads_history { depth_of(request.history_limit()) } else { Depth::Commits(1) };
+    let all_branches = reads_history && tips == ["HEAD"];
+    let packed = tempfile::tempdir()?;
+    repository.pack_history(&tips, all_branches, depth, packed.path())?;
+    Ok(packed)
 }

@@ -9,35 +9,34 @@ use smith_finding::{Gap, RepoPath, error_chain, mask_address};
 use smith_git::{CloneOptions, Credentials, Reference, Repository};
 use smith_kit::{Caller, OrStatus};
 use smith_proto::source::Kind;
-use smith_proto::{Malformed, OpenRequest, UploadedSource};
+use smith_proto::{Malformed, OpenRequest, UploadedSource, non_empty};
 use tempfile::TempDir;
 use tonic::{Code, Status};
 use url::Url;
 
+use crate::files::{FileSource, StagedError};
+use crate::host::Host;
 use crate::rules::BUILTIN;
-use crate::service::Host;
-use crate::working_tree::{StagedError, WorkingTree};
 use crate::{scratch, upload};
 
 /// A source that has been reached, before it is decided which of its files to scan.
-pub(crate) struct Origin {
+pub(crate) struct OpenedSource {
     /// What identifies the repository from scan to scan.
     pub(crate) name: String,
     /// The error says why a repository that is there cannot be opened.
     pub(crate) repository: Result<Option<Arc<Repository>>, String>,
-    pub(crate) working_tree: Option<WorkingTree>,
+    pub(crate) working_tree: Option<FileSource>,
     pub(crate) upload: Option<PathBuf>,
     pub(crate) clone: Option<TempDir>,
 }
 
-impl Origin {
+impl OpenedSource {
     pub(crate) fn reach(
         host: &Host,
         request: &OpenRequest,
         interrupt: &AtomicBool,
     ) -> Result<Self, Status> {
-        let source = request.source.as_ref().and_then(|source| source.kind.as_ref());
-        let source = source.ok_or(Malformed("source"))?;
+        let source = request.source_kind().ok_or(Malformed("source"))?;
         admit(host, source)?;
         match source {
             Kind::LocalPath(path) => Self::local(Path::new(path)).or_status(Code::NotFound),
@@ -49,13 +48,10 @@ impl Origin {
     pub(crate) fn local(folder: &Path) -> Result<Self, MissingFolder> {
         let root =
             folder.canonicalize().map_err(|error| MissingFolder(folder.to_owned(), error))?;
-        let mut tracked = smith_git::Files::default();
-        let repository = Repository::discover(&root).and_then(|repository| {
-            tracked =
-                repository.as_ref().map(Repository::tracked_files).transpose()?.unwrap_or_default();
-            Ok(repository.map(Arc::new))
-        });
-        let repository = repository.map_err(|error| error_chain(&error));
+        let (repository, tracked) = match discover(&root) {
+            Ok((repository, tracked)) => (Ok(repository), tracked),
+            Err(error) => (Err(error_chain(&error)), smith_git::Files::default()),
+        };
         let opened = repository.as_ref().ok().and_then(Option::as_deref);
         let name = match opened.and_then(|opened| Some((opened.origin_url()?, opened.subfolder())))
         {
@@ -65,7 +61,7 @@ impl Origin {
         };
         let is_bare = opened.is_some_and(Repository::is_bare);
         let working_tree =
-            (!is_bare).then_some(WorkingTree { root, tracked, ..WorkingTree::default() });
+            (!is_bare).then_some(FileSource { root, tracked, ..FileSource::default() });
         Ok(Self { name, repository, working_tree, upload: None, clone: None })
     }
 
@@ -74,7 +70,7 @@ impl Origin {
         let (Ok(Some(repository)), Some(_)) = (&self.repository, &self.working_tree) else {
             return Err(StagedError::NoCheckout);
         };
-        self.working_tree = Some(WorkingTree::staged(repository)?);
+        self.working_tree = Some(FileSource::staged(repository)?);
         Ok(())
     }
 
@@ -84,10 +80,10 @@ impl Origin {
         request: &OpenRequest,
         interrupt: &AtomicBool,
     ) -> Result<Self, Status> {
-        let reference = match request.branch.clone() {
-            branch if branch.is_empty() => Reference::DefaultBranch,
-            name if name.starts_with("refs/") => Reference::Ref(name),
-            branch => Reference::Branch(branch),
+        let reference = match request.branch() {
+            None => Reference::DefaultBranch,
+            Some(name) if name.starts_with("refs/") => Reference::Ref(name.to_owned()),
+            Some(branch) => Reference::Branch(branch.to_owned()),
         };
         let options = CloneOptions {
             reference,
@@ -109,15 +105,13 @@ impl Origin {
     fn uploaded(host: &Host, source: &UploadedSource) -> Result<Self, Status> {
         let folder = upload::folder(host, &source.upload_id)?;
         let history = folder.join(upload::HISTORY);
-        let repository = match source.unreadable_history.as_str() {
-            "" => (history.is_dir())
-                .then(|| {
-                    Repository::open_packed(&history, RepoPath::new(&source.subfolder).ok())
-                        .map(Arc::new)
-                })
-                .transpose()
-                .map_err(|error| error_chain(&error)),
-            reason => Err(reason.to_owned()),
+        let repository = if let Some(reason) = non_empty(&source.unreadable_history) {
+            Err(reason.to_owned())
+        } else if history.is_dir() {
+            let opened = Repository::open_packed(&history, RepoPath::new(&source.subfolder).ok());
+            opened.map(|opened| Some(Arc::new(opened))).map_err(|error| error_chain(&error))
+        } else {
+            Ok(None)
         };
         let root = folder.join(upload::TREE);
         let tracked = smith_git::Files {
@@ -129,16 +123,25 @@ impl Origin {
         Ok(Self {
             name: source.repository.clone(),
             repository,
-            working_tree: root.is_dir().then_some(WorkingTree {
+            working_tree: root.is_dir().then_some(FileSource {
                 root,
                 tracked,
                 left_out,
-                ..WorkingTree::default()
+                ..FileSource::default()
             }),
             upload: Some(folder),
             clone: None,
         })
     }
+}
+
+/// The repository that `folder` is in, if any, and the files that it tracks there.
+fn discover(
+    folder: &Path,
+) -> Result<(Option<Arc<Repository>>, smith_git::Files), smith_git::Error> {
+    let Some(repository) = Repository::discover(folder)? else { return Ok(Default::default()) };
+    let tracked = repository.tracked_files()?;
+    Ok((Some(Arc::new(repository)), tracked))
 }
 
 /// The address of `origin` as a name, which an upload carries too. A token changes from job to job,
@@ -158,7 +161,9 @@ pub struct MissingFolder(PathBuf, #[source] std::io::Error);
 pub(crate) fn admit(host: &Host, source: &Kind) -> Result<(), Status> {
     if host.caller == Caller::Client && is_own_disk(source) && !is_configured(&host.config, source)
     {
-        return Err(Status::permission_denied("a server scans no folder that a client names"));
+        return Err(Status::permission_denied(
+            "a server scans no folder that a client names: upload it",
+        ));
     }
     Ok(())
 }
