@@ -10,7 +10,7 @@ use tonic::{Code, Status};
 
 use crate::metrics::METRICS;
 use crate::scan::Scan;
-use crate::steps::{self, Done};
+use crate::steps::{self, StepResult};
 use crate::store::Entry;
 use crate::{Step, masking};
 
@@ -45,8 +45,8 @@ pub(crate) async fn attempt(scan: &Scan, step: Step, turn: Turn) -> Result<Outco
         duration_ms: started.elapsed().as_millis() as u64,
         ..named.clone()
     };
-    let Done { coverage, outputs, documents } = match once_there_is_room(scan, step, turn).await {
-        Ok(done) => Done { coverage: masking::addresses(done.coverage), ..done },
+    let result = match once_there_is_room(scan, step, turn).await {
+        Ok(result) => StepResult { coverage: masking::addresses(result.coverage), ..result },
         Err(status) => {
             let failed = masking::addresses(Coverage::outstanding(describe(&status)));
             if !turn.is_last && is_worth_repeating(&status) {
@@ -57,9 +57,10 @@ pub(crate) async fn attempt(scan: &Scan, step: Step, turn: Turn) -> Result<Outco
             failed.into()
         }
     };
+    let StepResult { coverage, output, documents } = result;
     tracing::info!(standing = %coverage.standing, note = coverage.note, "step finished");
     let standing = coverage.standing;
-    let entry = Entry::new(record(coverage), &outputs);
+    let entry = Entry::new(record(coverage), &output.into());
     if !store.settle(&scan.id, &entry, documents).await? {
         return Ok(Outcome::Overtaken);
     }
@@ -68,7 +69,7 @@ pub(crate) async fn attempt(scan: &Scan, step: Step, turn: Turn) -> Result<Outco
 }
 
 /// A service that is full has done nothing, so waiting for it uses up no attempt.
-async fn once_there_is_room(scan: &Scan, step: Step, turn: Turn) -> Result<Done, Status> {
+async fn once_there_is_room(scan: &Scan, step: Step, turn: Turn) -> Result<StepResult, Status> {
     loop {
         match perform(scan, step, turn).await {
             Err(status) if is_busy(&status) => tokio::time::sleep(BUSY_DELAY).await,
@@ -77,7 +78,7 @@ async fn once_there_is_room(scan: &Scan, step: Step, turn: Turn) -> Result<Done,
     }
 }
 
-async fn perform(scan: &Scan, step: Step, turn: Turn) -> Result<Done, Status> {
+async fn perform(scan: &Scan, step: Step, turn: Turn) -> Result<StepResult, Status> {
     let needs_reopening = turn.is_repeat && !step.is_closing();
     let reopened = if needs_reopening { steps::reopen_workspace(scan).await } else { Ok(()) };
     // Not every step needs the workspace. One that does fails with the reason why there is none.

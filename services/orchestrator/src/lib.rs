@@ -1,9 +1,15 @@
 //! The orchestrator: it runs the steps of a scan over the other four services, and keeps the result.
 //!
-//! A request becomes one job per repository, and a [`Plan`] of [`Step`]s. Each step calls a service,
-//! applies pure policy to the answer, and is journalled in the [`Store`]. The journal is all the
-//! state that a scan has: the account is read from it, and a restarted server resumes from it.
-//! [`OrchestratorService`] is the public API over all this.
+//! [`OrchestratorService`] is the public API. It turns a request into one job for each repository
+//! (`submission`), and gives each job a [`RunId`] and a [`Plan`] of [`Step`]s.
+//!
+//! A step (`steps`) reads the `Scan`, calls one of the [`Peers`], and decides what the answer means
+//! with the pure functions in `policy`. What it produces is written to the run's journal in the
+//! [`Store`], and from there into the scan's `State`. The journal is all that a scan has: the account
+//! is read from it, and a restarted server resumes from it.
+//!
+//! `attempt` makes one attempt at one step. When to do so is up to an `Engine`: the loop in `driver`,
+//! or Temporal in a cluster.
 
 mod attempt;
 mod driver;
@@ -20,6 +26,7 @@ mod scan;
 mod service;
 mod slots;
 mod spending;
+mod state;
 mod steps;
 mod store;
 mod submission;

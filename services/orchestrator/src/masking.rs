@@ -3,14 +3,15 @@
 use smith_finding::{Coverage, Finding, mask_addresses, may_hold_a_token};
 use smith_kit::{gather, pages};
 use smith_proto::source::Kind;
-use smith_proto::{self as proto, CiteRequest, Delivery, Job, MaskRequest, from_wire};
+use smith_proto::{CiteRequest, Delivery, Job, MaskRequest, from_wire, to_wire};
 use tonic::Status;
 
-use crate::Peers;
 use crate::scan::Scan;
+use crate::{Peers, submission};
 
 const TEXTS_PER_CALL: usize = 200;
 
+/// Replaces each of `texts` with its masked form. `request` says how, and has no texts of its own.
 async fn mask(
     peers: &Peers,
     request: MaskRequest,
@@ -19,7 +20,9 @@ async fn mask(
     for batch in texts.chunks_mut(TEXTS_PER_CALL) {
         let texts = batch.iter().map(|text| text.to_string()).collect();
         let masked = peers.workspace().mask(MaskRequest { texts, ..request.clone() }).await?;
-        batch.iter_mut().zip(masked.into_inner().texts).for_each(|(text, masked)| **text = masked);
+        for (text, masked) in batch.iter_mut().zip(masked.into_inner().texts) {
+            **text = masked;
+        }
     }
     Ok(())
 }
@@ -47,7 +50,7 @@ pub(crate) async fn refuse_tokens(peers: &Peers, urls: &[String]) -> Result<(), 
     let mut masked = urls.to_vec();
     tokens(peers, masked.iter_mut().collect()).await?;
     if masked != urls {
-        return Err(crate::submission::credential_in_url());
+        return Err(submission::credential_in_url());
     }
     Ok(())
 }
@@ -55,7 +58,7 @@ pub(crate) async fn refuse_tokens(peers: &Peers, urls: &[String]) -> Result<(), 
 /// Makes `job` fit to be stored. The scanner finds a branch by its masked name.
 pub(crate) async fn job(peers: &Peers, job: &mut Job) -> Result<(), Status> {
     let request = job.request.get_or_insert_default();
-    if let Some(Kind::Url(url)) = request.source.as_ref().and_then(|source| source.kind.as_ref()) {
+    if let Some(Kind::Url(url)) = request.source_kind() {
         refuse_tokens(peers, std::slice::from_ref(url)).await?;
     }
     let mut names = vec![&mut job.repository, &mut request.branch, &mut request.baseline];
@@ -75,18 +78,20 @@ pub(crate) fn addresses(mut coverage: Coverage) -> Coverage {
     coverage
 }
 
-/// The master's findings about credentials, which earlier steps could not know to mask.
-pub(crate) fn late_credentials(scan: &Scan) -> Result<Vec<proto::Finding>, Status> {
-    let authored = scan.outputs.review.iter().flat_map(|review| review.findings.iter().cloned());
-    let authored: Vec<Finding> = from_wire(authored)?;
-    Ok(proto::to_wire(authored.into_iter().filter(Finding::is_about_a_credential)))
+/// The master's findings about credentials. No rule found those values, so whatever was masked before
+/// the review may still show them.
+pub(crate) fn late_credentials(scan: &Scan) -> Result<Vec<Finding>, Status> {
+    let Some(review) = scan.state.review.response() else { return Ok(Vec::new()) };
+    let mut findings: Vec<Finding> = from_wire(review.findings.clone())?;
+    findings.retain(Finding::is_about_a_credential);
+    Ok(findings)
 }
 
 /// Tells a scanner that has rebuilt the workspace of the master's credentials.
 pub(crate) async fn remind_scanner(scan: &Scan) -> Result<(), Status> {
     let findings = late_credentials(scan)?;
     if !findings.is_empty() {
-        let request = CiteRequest { workspace: scan.workspace(), findings };
+        let request = CiteRequest { workspace: scan.workspace(), findings: to_wire(findings) };
         gather(scan.peers().workspace().cite(pages(request)).await?.into_inner()).await?;
     }
     Ok(())
@@ -98,12 +103,14 @@ pub(crate) async fn delivery(scan: &Scan, delivery: &mut Delivery) -> Result<(),
         return Ok(());
     }
     let dismissed = delivery.dismissed.iter_mut().flat_map(|dismissed| &mut dismissed.finding);
-    let mut all: Vec<_> = delivery.findings.iter_mut().chain(dismissed).collect();
+    let all: Vec<_> = delivery.findings.iter_mut().chain(dismissed).collect();
     let findings = all.iter().map(|finding| (**finding).clone()).collect();
     let request = CiteRequest { workspace: scan.workspace(), findings };
     let response = scan.peers().workspace().mask_findings(pages(request)).await?;
     let masked = gather(response.into_inner()).await?.findings;
-    all.iter_mut().zip(masked).for_each(|(finding, masked)| **finding = masked);
-    prose(scan, delivery.dismissed.iter_mut().map(|dismissed| &mut dismissed.reason).collect())
-        .await
+    for (finding, masked) in all.into_iter().zip(masked) {
+        *finding = masked;
+    }
+    let reasons = delivery.dismissed.iter_mut().map(|dismissed| &mut dismissed.reason);
+    prose(scan, reasons.collect()).await
 }

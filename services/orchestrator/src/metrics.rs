@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 use std::time::Duration;
 
-use opentelemetry::metrics::{Counter, Gauge, Histogram};
+use opentelemetry::metrics::{Counter, Gauge, Histogram, Meter};
 use opentelemetry::{KeyValue, global};
 use smith_finding::{Finding, Standing};
 use smith_proto::{Run, Usage};
@@ -28,11 +28,10 @@ pub(crate) struct Metrics {
 impl Metrics {
     fn new() -> Self {
         let meter = global::meter("agent-smith");
-        let duration =
-            |name| meter.f64_histogram(name).with_unit("s").with_boundaries(SECONDS.into()).build();
+
         Self {
-            step_duration: duration("agentsmith.step.duration"),
-            scan_duration: duration("agentsmith.scan.duration"),
+            step_duration: seconds_histogram(&meter, "agentsmith.step.duration"),
+            scan_duration: seconds_histogram(&meter, "agentsmith.scan.duration"),
             queue_depth: meter.u64_gauge("agentsmith.queue.depth").with_unit("{scan}").build(),
             findings: meter.u64_counter("agentsmith.findings").with_unit("{finding}").build(),
             tokens: meter.u64_counter("agentsmith.model.tokens").with_unit("{token}").build(),
@@ -68,6 +67,7 @@ impl Metrics {
         let state = run.state().as_str_name().trim_start_matches("RUN_STATE_").to_lowercase();
         self.scan_duration
             .record(run.duration_ms as f64 / 1000.0, &[KeyValue::new("state", state)]);
+        // The findings come worst first, so those of one severity stand together.
         for same in delivered.chunk_by(|one, other| one.severity == other.severity) {
             let severity = KeyValue::new("severity", same[0].severity.to_string().to_lowercase());
             self.findings.add(same.len() as u64, &[severity]);
@@ -77,4 +77,8 @@ impl Metrics {
     pub(crate) fn queue_measured(&self, depth: u64) {
         self.queue_depth.record(depth, &[]);
     }
+}
+
+fn seconds_histogram(meter: &Meter, name: &'static str) -> Histogram<f64> {
+    meter.f64_histogram(name).with_unit("s").with_boundaries(SECONDS.into()).build()
 }

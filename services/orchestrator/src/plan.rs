@@ -40,6 +40,10 @@ impl Step {
         self as u32
     }
 
+    pub(crate) fn with_number(number: u32) -> Option<Self> {
+        Self::VARIANTS.iter().copied().find(|step| step.number() == number)
+    }
+
     /// What it does, in a few words.
     pub fn purpose(self) -> &'static str {
         match self {
@@ -142,15 +146,17 @@ pub struct Plan {
 impl Plan {
     /// The plan for `checks`, or for all of them if there are none, with or without a model.
     pub fn new(checks: &[Check], has_agent: bool) -> Self {
-        let wanted = |check: &Check| checks.is_empty() || checks.contains(check);
-        let is_needed = |step: &Step| match step {
-            Step::AgenticMaster | Step::SubstantiateFindings => has_agent,
-            _ => !step.is_scanner() || step.checks().iter().any(wanted),
-        };
-        Self {
-            steps: Step::VARIANTS.iter().copied().filter(is_needed).collect(),
-            checks: Check::VARIANTS.iter().copied().filter(wanted).collect(),
+        let mut wanted = Check::VARIANTS.to_vec();
+        if !checks.is_empty() {
+            wanted.retain(|check| checks.contains(check));
         }
+        let mut steps = Step::VARIANTS.to_vec();
+        steps.retain(|step| match step {
+            Step::AgenticMaster | Step::SubstantiateFindings => has_agent,
+            _ if step.is_scanner() => step.checks().iter().any(|check| wanted.contains(check)),
+            _ => true,
+        });
+        Self { steps, checks: wanted }
     }
 
     /// The steps, in order.
@@ -168,8 +174,9 @@ impl Plan {
         if step != Step::StaticPatternScan {
             return step.criterion();
         }
-        let [secrets, patterns, flows] = [Check::Secrets, Check::Patterns, Check::Flows]
-            .map(|check| self.checks.contains(&check));
+        let secrets = self.checks.contains(&Check::Secrets);
+        let patterns = self.checks.contains(&Check::Patterns);
+        let flows = self.checks.contains(&Check::Flows);
         Some(match (secrets, patterns, flows) {
             (true, true, _) => step.criterion()?,
             (true, false, false) => "Secrets in the working source are identified",
@@ -186,7 +193,12 @@ impl Plan {
         &self.checks
     }
 
-    /// The checks that do not.
+    /// Those of the checks of `step` that run.
+    pub(crate) fn checks_of(&self, step: Step) -> impl Iterator<Item = Check> {
+        self.checks.iter().copied().filter(move |check| step.checks().contains(check))
+    }
+
+    /// The checks that do not run.
     pub fn checks_left_out(&self) -> Vec<Check> {
         Check::VARIANTS.iter().copied().filter(|check| !self.checks.contains(check)).collect()
     }

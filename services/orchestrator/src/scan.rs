@@ -1,4 +1,4 @@
-//! One run in progress: its job, and what its journal holds so far.
+//! One run in progress: its job, and what follows from its journal so far.
 
 use std::collections::BTreeMap;
 use std::fmt::Display;
@@ -8,43 +8,40 @@ use jiff::Timestamp;
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
 use prost::Message;
-use smith_finding::{Check, Finding, Severity, Standing};
+use smith_finding::{Check, Finding, Standing};
 use smith_kit::OrStatus;
-use smith_policy::Policies;
 use smith_proto::{
-    self as proto, Checkout, GateEntry, Job, Malformed, Outputs, ReviewScope, ScanRequest,
-    ScanSummary, StepRecord, Triage, from_wire, to_wire,
+    self as proto, Checkout, Job, Malformed, Outputs, ScanRequest, StepRecord, Triage,
+    WorkspaceRef, from_wire,
 };
-use strum::VariantArray;
 use tonic::{Code, Status};
 use tracing::Span;
 
 use crate::policy::account::{self, Trail};
 use crate::policy::dismissal::Dismissals;
 use crate::policy::effects::Effects;
-use crate::policy::gate::{self, Candidate, Ruling};
 use crate::policy::{facts, refutation};
 use crate::spending::Spending;
+use crate::state::{Review, State};
 use crate::store::Entry;
 use crate::{Context, Peers, Plan, RunId, Step};
-
-/// How many of the findings that trip the gate a report names, and how many that were cleared.
-const GATE_ENTRIES: usize = 100;
 
 /// One run in progress.
 pub(crate) struct Scan {
     pub(crate) context: Arc<Context>,
     pub(crate) id: RunId,
+    /// The other services, with the scanner narrowed to the replica that holds the workspace.
     pub(crate) peers: Peers,
     pub(crate) started: Timestamp,
+    /// The job, whose request has been moved to `request`.
     pub(crate) job: Job,
     pub(crate) request: ScanRequest,
     pub(crate) plan: Plan,
+    /// How much each settled step looked at.
     pub(crate) trail: Trail,
+    /// The same steps as reports show them, with their durations.
     pub(crate) records: BTreeMap<Step, StepRecord>,
-    pub(crate) outputs: Outputs,
-    /// `outputs.policies`, compiled.
-    pub(crate) policies: Policies,
+    pub(crate) state: State,
     pub(crate) spending: Spending,
     pub(crate) is_cancelled: bool,
 }
@@ -66,8 +63,7 @@ impl Scan {
             plan: plan_of(&request)?,
             trail: Trail::new(),
             records: BTreeMap::new(),
-            outputs: Outputs::default(),
-            policies: Policies::default(),
+            state: State::default(),
             spending: Spending::default(),
             is_cancelled: false,
             peers: context.peers.for_workspace(id.as_str()),
@@ -76,11 +72,12 @@ impl Scan {
             job,
             request,
         };
-        entries.into_iter().try_for_each(|entry| scan.absorb(entry))?;
+        for entry in entries {
+            scan.absorb(entry)?;
+        }
         if scan.plan.has_agent() {
-            let journalled = std::mem::take(&mut scan.outputs.usage);
-            for usage in journalled.into_iter().chain(scan.context.store.spending(&scan.id).await?)
-            {
+            let stored = scan.context.store.spending(&scan.id).await?;
+            for usage in scan.state.journalled_usage.drain(..).chain(stored) {
                 scan.spending.add(usage);
             }
         }
@@ -89,12 +86,8 @@ impl Scan {
 
     /// Takes in a settled step.
     pub(crate) fn absorb(&mut self, Entry { record, outputs }: Entry) -> Result<(), Status> {
-        let step = Step::VARIANTS.iter().find(|step| step.number() == record.number);
-        let step = *step.ok_or(Malformed("step"))?;
-        self.outputs.merge(outputs.as_slice()).or_status(Code::Internal)?;
-        if step == Step::LoadMemoryIndex {
-            self.policies = Policies::read(&self.outputs.policies).or_status(Code::Internal)?;
-        }
+        let step = Step::with_number(record.number).ok_or(Malformed("step"))?;
+        self.state.absorb(Outputs::decode(outputs.as_slice()).or_status(Code::Internal)?)?;
         self.trail.insert(step, proto::Coverage::required(record.coverage.clone())?);
         self.records.insert(step, record);
         Ok(())
@@ -123,17 +116,16 @@ impl Scan {
         self.id.to_string()
     }
 
+    pub(crate) fn workspace_ref(&self) -> WorkspaceRef {
+        WorkspaceRef { workspace: self.workspace() }
+    }
+
     pub(crate) fn checkout(&self) -> Result<&Checkout, Malformed> {
-        self.outputs.checkout.as_ref().ok_or(Malformed("checkout"))
+        self.state.checkout()
     }
 
     pub(crate) fn has_baseline(&self) -> bool {
-        !self.request.baseline.is_empty()
-    }
-
-    /// Whether a model reviews only what differs from the merge base.
-    pub(crate) fn reviews_change(&self) -> bool {
-        self.has_baseline() && self.request.review() != ReviewScope::All
+        self.request.baseline().is_some()
     }
 
     pub(crate) fn elapsed_ms(&self) -> u64 {
@@ -145,77 +137,54 @@ impl Scan {
         self.started.to_zoned_datetime(TimeZone::UTC).date()
     }
 
-    /// The scanners' findings as policy rates them, with those that it removes still among them.
-    pub(crate) fn facts(&self) -> Result<Vec<Finding>, Malformed> {
-        Ok(self.facts_and_effects()?.0)
+    /// The scanners' findings as policy rates them. Those that it removes are still among them.
+    pub(crate) fn facts(&self) -> Vec<Finding> {
+        let (facts, _) = self.facts_and_effects();
+        facts
     }
 
     /// [`Self::facts`], and what policy does to them.
-    pub(crate) fn facts_and_effects(&self) -> Result<(Vec<Finding>, Effects), Malformed> {
-        let mut facts = facts::facts(from_wire(self.outputs.scanned.iter().cloned())?);
+    pub(crate) fn facts_and_effects(&self) -> (Vec<Finding>, Effects) {
+        let mut facts = facts::join_tree_and_history(self.state.scanned.clone());
         let mut effects = Effects::default();
-        effects.apply(&self.policies, &mut facts, self.day());
-        Ok((facts, effects))
+        effects.apply(&self.state.policies, &mut facts, self.day());
+        (facts, effects)
     }
 
     /// Those of `findings` that people have dismissed.
-    pub(crate) fn dismissals_of(&self, findings: &[&Finding]) -> Dismissals {
-        Dismissals::of(findings, &self.outputs.dismissals, self.day())
+    pub(crate) fn dismissals_of<'f>(
+        &self,
+        findings: impl IntoIterator<Item = &'f Finding>,
+    ) -> Dismissals {
+        let findings: Vec<&Finding> = findings.into_iter().collect();
+        Dismissals::of(&findings, &self.state.dismissals, self.day())
     }
 
     /// The findings that go to the user, with the refuter's verdicts, worst first.
-    pub(crate) fn delivered(&self) -> Result<Vec<Finding>, Malformed> {
-        let merged = self.outputs.delivery.iter().flat_map(|delivery| &delivery.findings);
-        let examinations = self.outputs.examinations.iter().cloned().map(examination);
-        let examinations = examinations.collect::<Result<_, _>>()?;
-        let mut findings = refutation::apply(from_wire(merged.cloned())?, examinations);
+    pub(crate) fn delivered(&self) -> Vec<Finding> {
+        let Some(delivery) = &self.state.delivery else { return Vec::new() };
+        let mut findings = refutation::apply(delivery.findings.clone(), &self.state.examinations);
         findings.sort_by(Finding::by_urgency);
-        Ok(findings)
-    }
-
-    /// The least severity that trips the gate, if there is one.
-    pub(crate) fn fail_on(&self) -> Option<Severity> {
-        self.request.fail_on().try_into().ok()
-    }
-
-    /// What the gate makes of the scan, in those fields of a summary that are about the gate.
-    pub(crate) fn gate(&self, delivered: &[Finding]) -> Result<ScanSummary, Malformed> {
-        let (Some(threshold), Some(delivery)) = (self.fail_on(), &self.outputs.delivery) else {
-            return Ok(ScanSummary::default());
-        };
-        let dismissed = from_wire(delivery.dismissed.iter().cloned())?;
-        let mut facts = self.facts()?;
-        // A fact is neither new nor existing if the base cannot be read, which fails the run.
-        facts.retain(|fact| fact.novelty.is_some() == self.has_baseline());
-        let Ruling { failures, cleared } = gate::judge(threshold, &facts, delivered, &dismissed);
-        let tripped_by = failures.iter().take(GATE_ENTRIES).map(|failure| gate_entry(failure, ""));
-        let cleared =
-            cleared.iter().take(GATE_ENTRIES).map(|(one, reason)| gate_entry(one, reason));
-        Ok(ScanSummary {
-            gate_failures: failures.len() as u32,
-            gate_tripped_by: tripped_by.collect(),
-            gate_cleared: cleared.collect(),
-            ..ScanSummary::default()
-        })
+        findings
     }
 
     /// Whether a model judged the findings.
     pub(crate) fn triage(&self) -> Triage {
-        match &self.outputs.review {
-            Some(review) if review.answered => Triage::Triaged,
+        match self.state.review {
+            Review::Answered(_) => Triage::Triaged,
             _ if self.plan.has_agent() => Triage::Degraded,
             _ => Triage::NotTriaged,
         }
     }
 
-    /// Whether `step` ran and answered its question, in part at least.
-    pub(crate) fn has_answered(&self, step: Step) -> bool {
-        self.trail.get(&step).is_some_and(|coverage| coverage.standing < Standing::Outstanding)
+    /// How `step` ended; `None` if it has not.
+    pub(crate) fn standing(&self, step: Step) -> Option<Standing> {
+        self.trail.get(&step).map(|coverage| coverage.standing)
     }
 
-    /// The account that `trail` gives.
-    pub(crate) fn account(&self, trail: &Trail) -> Vec<proto::Criterion> {
-        to_wire(account::account(&self.plan, trail))
+    /// Whether `step` ran and answered its question, in part at least.
+    pub(crate) fn has_answered(&self, step: Step) -> bool {
+        self.standing(step).is_some_and(|standing| standing < Standing::Outstanding)
     }
 
     /// Why `trail` makes the run a failure, if it does.
@@ -225,34 +194,4 @@ impl Scan {
         }
         account::failure(&self.plan, trail, self.request.strict)
     }
-}
-
-impl From<account::Criterion> for proto::Criterion {
-    fn from(account::Criterion { step, statement, coverage }: account::Criterion) -> Self {
-        Self {
-            statement: statement.to_owned(),
-            step: step.to_string(),
-            activity: step.activity().to_owned(),
-            coverage: Some(coverage.into()),
-        }
-    }
-}
-
-fn gate_entry(&Candidate { finding, severity }: &Candidate<'_>, reason: &str) -> GateEntry {
-    GateEntry {
-        fingerprint: finding.fingerprint.to_string(),
-        severity: proto::Severity::field(severity),
-        title: finding.title.clone(),
-        location: finding.location.clone().map(Into::into),
-        reason: reason.to_owned(),
-    }
-}
-
-/// An examination by the fingerprint of its finding.
-pub(crate) fn examination(
-    proto::Examination { fingerprint, verdict, unresolved }: proto::Examination,
-) -> Result<(smith_finding::Fingerprint, refutation::Examination), Malformed> {
-    let fingerprint = fingerprint.parse().map_err(|_| Malformed("fingerprint"))?;
-    let verdict = proto::Verdict::optional(verdict)?;
-    Ok((fingerprint, refutation::Examination { verdict, unresolved }))
 }

@@ -17,10 +17,8 @@ pub(crate) async fn repositories(
     config: &Config,
     request: &ScanRequest,
 ) -> Result<Vec<Repo>, Status> {
-    if request.project.is_empty() {
-        return Ok(Vec::new());
-    }
-    let project = config.project(&request.project).or_status(Code::NotFound)?;
+    let Some(name) = request.project() else { return Ok(Vec::new()) };
+    let project = config.project(name).or_status(Code::NotFound)?;
     if project.repos.iter().any(|repo| repo.name.eq_ignore_ascii_case(&request.repo)) {
         return Ok(project.repos.clone());
     }
@@ -35,33 +33,37 @@ pub(crate) fn jobs(
     repos: &[Repo],
 ) -> Result<Vec<Job>, Status> {
     check_cap(request.max_cost_usd)?;
-    if request.review() == ReviewScope::Changes
-        && request.baseline.is_empty()
-        && request.pull_request == 0
-    {
+    let has_base = request.baseline().is_some() || request.pull_request().is_some();
+    if request.review() == ReviewScope::Changes && !has_base {
         return Err(Status::invalid_argument("a review of the changes needs --baseline or --pr"));
     }
-    let mut formats: Vec<_> = request.formats().collect();
-    formats.retain(|format| !matches!(format, Format::Unspecified | Format::Result));
-    formats.sort();
-    formats.dedup();
-    request.formats =
-        if formats.is_empty() { vec![Format::Console.into()] } else { proto::to_wire(formats) };
+    request.formats = proto::to_wire(formats_to_deliver(&request));
 
-    let source = request.source.as_ref().and_then(|source| source.kind.as_ref());
+    let source = request.source_kind();
     if matches!(source, Some(Kind::Url(url)) if holds_credential(url)) {
         return Err(credential_in_url());
     }
     if let (Some(source), Caller::Client) = (source, caller) {
         admit(config, source)?;
     }
-    if !request.project.is_empty() {
-        let project = config.project(&request.project).or_status(Code::NotFound)?;
+    if let Some(name) = request.project() {
+        let project = config.project(name).or_status(Code::NotFound)?;
         return project_jobs(project, repos, request);
     }
-    let missing = || Status::invalid_argument("name a source or a project to scan");
-    let repository = source_name(source.ok_or_else(missing)?);
+    let Some(source) = source else {
+        return Err(Status::invalid_argument("name a source or a project to scan"));
+    };
+    let repository = source_name(source);
     Ok(vec![Job { request: Some(request), repository, ..Job::default() }])
+}
+
+/// Each requested format once, or else the console. `result.md` has a step of its own.
+fn formats_to_deliver(request: &ScanRequest) -> Vec<Format> {
+    let mut formats: Vec<_> = request.formats().collect();
+    formats.retain(|format| !matches!(format, Format::Unspecified | Format::Result));
+    formats.sort();
+    formats.dedup();
+    if formats.is_empty() { vec![Format::Console] } else { formats }
 }
 
 pub(crate) fn check_cap(usd: Option<f64>) -> Result<(), Status> {
@@ -107,7 +109,10 @@ pub(crate) fn admit(config: &Config, source: &Kind) -> Result<(), Status> {
     if is_listed || is_configured || (is_public && listed.is_empty()) {
         return Ok(());
     }
-    Err(Status::permission_denied(format!("`{address}` is not in the server's `server.git_hosts`")))
+    Err(Status::permission_denied(format!(
+        "`{address}` is not in the server's `server.git_hosts`: have its operator add it, or scan \
+         a local checkout"
+    )))
 }
 
 /// Whether `text` spells out the host that it was parsed to. Parsers differ over the rest, so git
@@ -135,23 +140,31 @@ fn project_jobs(project: &Project, all: &[Repo], request: ScanRequest) -> Result
             "the globs of the project `{project}` match nothing"
         )));
     }
-    let is_chosen =
-        |repo: &&Repo| request.repo.is_empty() || repo.name.eq_ignore_ascii_case(&request.repo);
-    let repos: Vec<_> = all.iter().filter(is_chosen).collect();
-    let known = || all.iter().map(|repo| &*repo.name).collect::<Vec<_>>().join(", ");
+    let mut repos: Vec<&Repo> = all.iter().collect();
+    if let Some(name) = request.repo() {
+        repos.retain(|repo| repo.name.eq_ignore_ascii_case(name));
+    }
     if repos.is_empty() {
-        let (project, repo, known) = (&project.name, &request.repo, known());
         return Err(Status::not_found(format!(
-            "the project `{project}` has no repository `{repo}`; it has {known}"
+            "the project `{}` has no repository `{}`; it has {}",
+            project.name,
+            request.repo,
+            names_of(all)
         )));
     }
-    if repos.len() > 1 && (request.source.is_some() || request.pull_request > 0) {
+    let is_about_one = request.source.is_some() || request.pull_request().is_some();
+    if is_about_one && repos.len() > 1 {
         return Err(Status::invalid_argument(format!(
             "say with --repo which of the project's repositories this is: {}",
-            known()
+            names_of(all)
         )));
     }
     Ok(repos.into_iter().map(|repo| project_job(project, repo, request.clone())).collect())
+}
+
+fn names_of(repos: &[Repo]) -> String {
+    let names: Vec<_> = repos.iter().map(|repo| repo.name.as_str()).collect();
+    names.join(", ")
 }
 
 fn project_job(project: &Project, repo: &Repo, mut request: ScanRequest) -> Job {
@@ -161,7 +174,7 @@ fn project_job(project: &Project, repo: &Repo, mut request: ScanRequest) -> Job 
         let kind = match &repo.source {
             RepoSource::Local(path) => Kind::LocalPath(path.to_string_lossy().into_owned()),
             RepoSource::Remote { url, .. } => {
-                if request.branch.is_empty() {
+                if request.branch().is_none() {
                     request.branch = repo.default_branch.clone().unwrap_or_default();
                 }
                 Kind::Url(url.to_string())

@@ -13,28 +13,28 @@ const JIRA: &str = "jira";
 /// Points a `job` that names a pull request at its head and base as they are now.
 pub(crate) async fn aim_at_pull_request(config: &Config, job: &mut Job) -> Result<(), Status> {
     let request = job.request.as_mut().ok_or(Malformed("request"))?;
-    if request.pull_request == 0 {
+    let Some(number) = request.pull_request() else {
         if request.comment && job.thread.is_none() {
-            return Err(Status::invalid_argument("a comment needs a pull request to go on"));
+            return Err(Status::invalid_argument("a comment needs a pull request: add --pr"));
         }
         return Ok(());
-    }
-    let Some(Kind::Url(address)) = request.source.as_ref().and_then(|it| it.kind.as_ref()) else {
+    };
+    let Some(Kind::Url(address)) = request.source_kind() else {
         return Err(Status::invalid_argument(
-            "a pull request is scanned from its repository's URL",
+            "a pull request is scanned from its repository's URL: add --source-url",
         ));
     };
     let url = clone_address(address).map_err(Status::invalid_argument)?;
     let forge = config.forge_at(&web_form(&url)).ok_or_else(|| {
         let host = url.host_str().unwrap_or_default();
         Status::invalid_argument(format!(
-            "`{host}` is no known forge: name its kind with --source-type, or in the configuration"
+            "`{host}` is not a known forge: name its kind with --source-type, or in the configuration"
         ))
     })?;
-    let thread = Thread::of_pull_request(forge, &url, request.pull_request);
+    let thread = Thread::of_pull_request(forge, &url, number);
     let pull = thread.pull_request(config).await.map_err(status)?;
     request.branch = pull.head_ref.strip_prefix("refs/heads/").unwrap_or(&pull.head_ref).to_owned();
-    if request.baseline.is_empty() {
+    if request.baseline().is_none() {
         request.baseline = pull.base_branch;
     }
     job.commit = pull.head_commit;

@@ -40,13 +40,15 @@ async fn receive(
     headers: HeaderMap,
     body: Bytes,
 ) -> Answer {
-    // A sender that tires of waiting drops the connection, and with it this future.
+    // A sender that tires of waiting drops the connection, and with it this future. A task goes on.
     let answering = tokio::spawn(async move {
         let route = route.as_ref().map(|Path(sender)| sender.as_str());
         answer(&service, Delivery { route, headers: &headers, body: &body }).await
     });
-    let crashed = |_| (StatusCode::INTERNAL_SERVER_ERROR, "the scan was not started".to_owned());
-    let (status, text) = answering.await.unwrap_or_else(crashed);
+    let (status, text) = match answering.await {
+        Ok(answer) => answer,
+        Err(_panic) => (StatusCode::INTERNAL_SERVER_ERROR, "the scan was not started".to_owned()),
+    };
     tracing::info!(%status, answer = text, "webhook");
     (status, text + "\n")
 }
@@ -86,7 +88,8 @@ async fn start(
 }
 
 async fn jobs(service: &OrchestratorService, trigger: Trigger) -> Result<Vec<Job>, Status> {
-    let (config, Trigger { project, repo, thread, key }) = (&service.context.config, trigger);
+    let config = &service.context.config;
+    let Trigger { project, repo, thread, key } = trigger;
     let pull_request = match thread.subject {
         Subject::PullRequest(number) => number,
         Subject::Ticket(_) => 0,
@@ -105,6 +108,8 @@ async fn jobs(service: &OrchestratorService, trigger: Trigger) -> Result<Vec<Job
         None => submission::repositories(config, &request).await?,
     };
     let mut jobs = submission::jobs(config, service.context.caller, request, &repos)?;
-    jobs.iter_mut().for_each(|job| job.thread = Some(thread::stored(&thread)));
+    for job in &mut jobs {
+        job.thread = Some(thread::stored(&thread));
+    }
     Ok(jobs)
 }

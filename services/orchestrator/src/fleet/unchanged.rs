@@ -20,10 +20,10 @@ use smith_proto::{
 };
 use tonic::Status;
 
+use crate::policy::counts::severity_counts;
 use crate::policy::dismissal;
 use crate::policy::effects::Effects;
 use crate::scan::Scan;
-use crate::steps::severity_counts;
 use crate::store::{Latest, NewRun, RunEnd};
 use crate::{Context, RunId, Step, submission};
 
@@ -165,18 +165,17 @@ fn with_advisories(earlier: &[Finding], mut vulnerable: Vec<Finding>) -> Vec<Fin
 /// What a later sweep needs to let this succeeded scan stand; `None` if it never can.
 pub(crate) fn reusable(scan: &Scan) -> Option<Reusable> {
     let key = scan.job.sweep.as_ref().map(|part| &part.reuse_key).filter(|key| !key.is_empty())?;
-    let pins = scan.outputs.pins.clone();
+    let pins = scan.state.pins.clone();
     if scan.plan.steps().contains(&Step::DependencyAudit) && pins.is_empty() {
         return None;
     }
-    let recorded = scan.outputs.dismissals.iter();
-    let recorded = recorded.filter(|it| dismissal::holds(it, scan.day())).cloned();
-    let dismissed = scan.outputs.delivery.iter().flat_map(|delivery| &delivery.dismissed);
-    let commented = dismissed.filter(|it| it.by() == DismissedBy::Comment).filter_map(|it| {
-        let fingerprint = it.finding.as_ref()?.fingerprint.clone();
-        Some(Dismissal { fingerprint, ..Dismissal::default() })
-    });
-    let (dismissals, policies) =
-        (recorded.chain(commented).collect(), scan.outputs.policies.clone());
-    Some(Reusable { key: key.clone(), pins, dismissals, policies })
+    let mut dismissals = scan.state.dismissals.clone();
+    dismissals.retain(|record| dismissal::holds(record, scan.day()));
+    for dismissed in scan.state.dismissed() {
+        if dismissed.by == DismissedBy::Comment {
+            let fingerprint = dismissed.finding.fingerprint.to_string();
+            dismissals.push(Dismissal { fingerprint, ..Dismissal::default() });
+        }
+    }
+    Some(Reusable { key: key.clone(), pins, dismissals, policies: scan.state.policy_files.clone() })
 }

@@ -7,10 +7,11 @@ use smith_proto::DismissedBy;
 
 use super::dismissal::Dismissed;
 
-/// For each such advisory among the `scanned` findings: its finding with no other, and the reason.
-pub(crate) fn of(scanned: Vec<Finding>, policies: &Policies, today: Date) -> Vec<Dismissed> {
+/// One entry for each such advisory among the `scanned` findings. It has a copy of the finding with
+/// that advisory alone, and the policy's reason.
+pub(crate) fn of(scanned: &[Finding], policies: &Policies, today: Date) -> Vec<Dismissed> {
     let mut acceptances = Vec::new();
-    for original in scanned.into_iter().filter(|finding| finding.package.is_some()) {
+    for original in scanned.iter().filter(|finding| finding.package.is_some()) {
         let effect = policies.apply(&mut original.clone(), today);
         if effect.removal.is_some() {
             continue;

@@ -19,26 +19,31 @@ pub(crate) struct Criterion {
 
 /// The account of a scan that has left `trail`.
 pub(crate) fn account(plan: &Plan, trail: &Trail) -> Vec<Criterion> {
-    let never_ran = |step| match essential_failure(trail) {
-        Some((cause, _)) => Coverage::outstanding(format!("{step} never ran: {cause} failed")),
-        None => Coverage::outstanding(format!("{step} never ran")),
-    };
-    let criterion = |(step, statement)| {
-        let coverage = trail.get(&step).cloned().unwrap_or_else(|| never_ran(step));
-        Criterion { step, statement, coverage }
-    };
-    plan.contract().map(criterion).collect()
+    let mut criteria = Vec::new();
+    for (step, statement) in plan.contract() {
+        let coverage = trail.get(&step).cloned().unwrap_or_else(|| never_ran(step, trail));
+        criteria.push(Criterion { step, statement, coverage });
+    }
+    criteria
 }
 
-/// The first step that failed and that the rest cannot do without.
+fn never_ran(step: Step, trail: &Trail) -> Coverage {
+    match essential_failure(trail) {
+        Some((cause, _)) => Coverage::outstanding(format!("{step} never ran: {cause} failed")),
+        None => Coverage::outstanding(format!("{step} never ran")),
+    }
+}
+
+/// The first step that failed and that the rest cannot do without, with its note.
 pub(crate) fn essential_failure(trail: &Trail) -> Option<(Step, &str)> {
-    let failed = |step: Step, coverage: &Coverage| {
+    for (&step, coverage) in trail {
         // The account's own step only repeats what the criteria say.
         let counts = step.is_essential() && step != Step::AccountScanCoverage;
-        counts && coverage.standing == Standing::Outstanding
-    };
-    let (step, coverage) = trail.iter().find(|(step, coverage)| failed(**step, coverage))?;
-    Some((*step, &coverage.note))
+        if counts && coverage.standing == Standing::Outstanding {
+            return Some((step, &coverage.note));
+        }
+    }
+    None
 }
 
 /// Why the run has failed, if it has. Under `strict`, a partial criterion fails it too.
@@ -46,14 +51,15 @@ pub(crate) fn failure(plan: &Plan, trail: &Trail, strict: bool) -> Option<String
     if let Some((_, reason)) = essential_failure(trail) {
         return Some(reason.to_owned());
     }
-    let failing = if strict { Standing::Partial } else { Standing::Outstanding };
-    let unmet = |Criterion { statement, coverage, .. }: Criterion| {
-        let Coverage { standing, note, .. } = coverage;
-        let verdict =
-            if standing == Standing::Partial { "is only partly met" } else { "is not met" };
-        (standing >= failing).then(|| format!("\"{statement}\" {verdict} ({note})"))
-    };
-    let reasons: Vec<_> = account(plan, trail).into_iter().filter_map(unmet).collect();
+    let mut reasons = Vec::new();
+    for Criterion { statement, coverage, .. } in account(plan, trail) {
+        let verdict = match coverage.standing {
+            Standing::Outstanding => "is not met",
+            Standing::Partial if strict => "is only partly met",
+            _ => continue,
+        };
+        reasons.push(format!("\"{statement}\" {verdict} ({})", coverage.note));
+    }
     (!reasons.is_empty()).then(|| reasons.join("; "))
 }
 

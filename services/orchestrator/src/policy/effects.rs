@@ -36,8 +36,9 @@ impl Effects {
                 removed.push(Dismissed { finding, by: DismissedBy::Policy, reason });
                 continue;
             }
-            finding.severity =
-                effect.and_then(|effect| effect.severity).unwrap_or(finding.severity);
+            if let Some(severity) = effect.and_then(|effect| effect.severity) {
+                finding.severity = severity;
+            }
             kept.push(finding);
         }
         (kept, removed)
@@ -47,12 +48,15 @@ impl Effects {
     pub(crate) fn summary(&self, kept: &[Finding], removed: &[Dismissed]) -> PolicyEffects {
         let effects = kept.iter().filter_map(|finding| self.0.get(&finding.fingerprint));
         let rerated = effects.filter(|(_, effect)| effect.is_rerated).count();
-        let (mut accepted, mut expired, mut overruled) =
-            (BTreeSet::new(), BTreeSet::new(), BTreeSet::new());
+        let mut accepted = BTreeSet::new();
+        let mut expired = BTreeSet::new();
+        let mut overruled = BTreeSet::new();
         for (rule, effect) in self.0.values() {
             accepted.extend(effect.accepted.iter().cloned());
             expired.extend(effect.expired.iter().cloned());
-            overruled.extend(effect.is_overruled.then(|| rule.to_string()));
+            if effect.is_overruled {
+                overruled.insert(rule.to_string());
+            }
         }
         PolicyEffects {
             removed: removed.len() as u32,

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use smith_finding::{Finding, Gap, GapKind, Novelty, Origin, Severity};
+use smith_finding::{Finding, Fingerprint, Gap, GapKind, Novelty, Origin, Severity};
 use smith_proto::DismissedBy;
 
 use super::dismissal::Dismissed;
@@ -34,38 +34,32 @@ pub(crate) fn judge<'a>(
     delivered: &'a [Finding],
     dismissed: &'a [Dismissed],
 ) -> Ruling<'a> {
-    let mut by_people = HashSet::new();
-    let mut by_models = HashMap::new();
-    for Dismissed { finding, by, reason } in dismissed {
-        match by {
-            DismissedBy::Master => drop(by_models.insert(finding.fingerprint, reason.as_str())),
-            _ => drop(by_people.insert(finding.fingerprint)),
-        }
-    }
-    for finding in delivered {
-        // A refuted finding drops only to Medium, so a stricter gate still stops at it.
-        if let Some(downgrade) = finding.verdict.downgrade()
-            && finding.severity < threshold
-        {
-            by_models.insert(finding.fingerprint, downgrade.reason);
-        }
+    let dismissed_by_people: HashSet<_> = dismissed
+        .iter()
+        .filter(|entry| entry.by != DismissedBy::Master)
+        .map(|entry| entry.finding.fingerprint)
+        .collect();
+    let models_reasons = reasons_of_models(threshold, delivered, dismissed);
+
+    // A package's other places count through the finding that names them, which ranks no lower.
+    let mut judged = HashSet::new();
+    for package in delivered.iter().flat_map(|finding| &finding.package) {
+        judged.extend(package.also_in.iter().map(|place| place.fingerprint));
     }
 
     let authored = delivered.iter().filter(|finding| finding.origin == Origin::Master);
-    // A package's other places count through the finding that names them, which ranks no lower.
-    let joined = delivered.iter().flat_map(|finding| &finding.package);
-    let mut judged: HashSet<_> =
-        joined.flat_map(|package| &package.also_in).map(|place| place.fingerprint).collect();
     let mut ruling = Ruling::default();
     for finding in facts.iter().chain(authored) {
-        let Some(severity) = new_severity(finding).filter(|&severity| severity >= threshold) else {
+        let Some(severity) = new_severity(finding) else { continue };
+        if severity < threshold || dismissed_by_people.contains(&finding.fingerprint) {
             continue;
-        };
-        if by_people.contains(&finding.fingerprint) || !judged.insert(finding.fingerprint) {
+        }
+        // A master's finding that restates a fact has its fingerprint, and the two count once.
+        if !judged.insert(finding.fingerprint) {
             continue;
         }
         let candidate = Candidate { finding, severity };
-        match by_models.get(&finding.fingerprint) {
+        match models_reasons.get(&finding.fingerprint) {
             Some(reason) if !reason.trim().is_empty() && !finding.is_beyond_doubt() => {
                 ruling.cleared.push((candidate, reason));
             }
@@ -75,12 +69,34 @@ pub(crate) fn judge<'a>(
     ruling
 }
 
+/// Why the master dismissed a finding, or why the refuter took it below `threshold`.
+fn reasons_of_models<'a>(
+    threshold: Severity,
+    delivered: &'a [Finding],
+    dismissed: &'a [Dismissed],
+) -> HashMap<Fingerprint, &'a str> {
+    let mut reasons = HashMap::new();
+    for entry in dismissed.iter().filter(|entry| entry.by == DismissedBy::Master) {
+        reasons.insert(entry.finding.fingerprint, entry.reason.as_str());
+    }
+    for finding in delivered {
+        // A refuted finding drops only to Medium, so a stricter gate still stops at it.
+        if let Some(downgrade) = finding.verdict.downgrade()
+            && finding.severity < threshold
+        {
+            reasons.insert(finding.fingerprint, downgrade.reason);
+        }
+    }
+    reasons
+}
+
 /// How severe what is new about `finding` is, before any refutation; `None` if nothing is.
 pub(crate) fn new_severity(finding: &Finding) -> Option<Severity> {
     if finding.novelty == Some(Novelty::Existing) {
         return None;
     }
     let severity = finding.verdict.downgrade().map_or(finding.severity, |downgrade| downgrade.from);
+    // A package counts at its worst new advisory.
     let advisories = finding.package.iter().flat_map(|package| &package.advisories);
     let new_advisories = advisories.filter(|advisory| advisory.novelty != Some(Novelty::Existing));
     let worst = new_advisories.map(|advisory| advisory.severity).max();

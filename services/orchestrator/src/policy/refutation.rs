@@ -22,30 +22,44 @@ pub(crate) fn is_worth_examining(finding: &Finding, fail_on: Option<Severity>) -
 /// Downgrades what was refuted or overrated, and drops only scanner facts that point at nothing.
 pub(crate) fn apply(
     findings: Vec<Finding>,
-    mut examinations: HashMap<Fingerprint, Examination>,
+    examinations: &HashMap<Fingerprint, Examination>,
 ) -> Vec<Finding> {
-    let judge = |mut finding: Finding| {
-        let Some(examination) = examinations.remove(&finding.fingerprint) else {
-            return Some(finding);
-        };
-        if examination.unresolved {
-            // A secret in an archive has no line to show.
-            let is_vouched_for = finding.origin == Origin::Master
-                || finding.has_own_evidence()
-                || finding.secret.is_some();
-            return is_vouched_for.then_some(finding);
+    let mut delivered = Vec::new();
+    for mut finding in findings {
+        match examinations.get(&finding.fingerprint) {
+            Some(Examination { unresolved: true, .. }) if rests_on_its_citation(&finding) => {
+                continue;
+            }
+            Some(Examination { unresolved: false, verdict }) => {
+                give_verdict(&mut finding, verdict.clone());
+            }
+            _ => {}
         }
-        finding.verdict = examination.verdict;
-        let (severity_before, ceiling) = match &mut finding.verdict {
-            Verdict::Refuted { severity_before, .. } => (severity_before, Severity::Medium),
-            Verdict::Overrated { severity_before, severity, .. } => (severity_before, *severity),
-            Verdict::NotExamined | Verdict::Upheld { .. } => return Some(finding),
-        };
-        *severity_before = finding.severity;
-        finding.severity = finding.severity.min(ceiling);
-        Some(finding)
-    };
-    findings.into_iter().filter_map(judge).collect()
+        delivered.push(finding);
+    }
+    delivered
+}
+
+/// Whether the cited code is all that speaks for `finding`. The master vouches for its own findings,
+/// and a secret or a package was matched by value, whether or not there is a line to show for it.
+fn rests_on_its_citation(finding: &Finding) -> bool {
+    finding.origin != Origin::Master && finding.secret.is_none() && finding.package.is_none()
+}
+
+/// A verdict can only lower the severity. It keeps the one before, by which the gate goes.
+fn give_verdict(finding: &mut Finding, mut verdict: Verdict) {
+    match &mut verdict {
+        Verdict::Refuted { severity_before, .. } => {
+            *severity_before = finding.severity;
+            finding.severity = finding.severity.min(Severity::Medium);
+        }
+        Verdict::Overrated { severity_before, severity, .. } => {
+            *severity_before = finding.severity;
+            finding.severity = finding.severity.min(*severity);
+        }
+        Verdict::NotExamined | Verdict::Upheld { .. } => {}
+    }
+    finding.verdict = verdict;
 }
 
 #[cfg(test)]
@@ -58,7 +72,7 @@ mod tests {
     fn examined(findings: Vec<Finding>, examination: &Examination) -> Vec<Finding> {
         let all =
             findings.iter().map(|finding| (finding.fingerprint, examination.clone())).collect();
-        apply(findings, all)
+        apply(findings, &all)
     }
 
     #[test]
@@ -97,6 +111,6 @@ mod tests {
     #[test]
     fn with_no_answer_every_finding_stands() {
         let findings = vec![hit("a", 1, High)];
-        assert_eq!(apply(findings.clone(), HashMap::new()), findings);
+        assert_eq!(apply(findings.clone(), &HashMap::new()), findings);
     }
 }

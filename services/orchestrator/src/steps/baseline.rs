@@ -1,150 +1,139 @@
-//! Holding findings and gaps against the merge base.
+//! Comparing findings and gaps with the merge base.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use smith_finding::{Coverage, Finding, Gap, Novelty, RepoPath, Standing, counted};
 use smith_kit::{gather, pages};
 use smith_proto::{
-    self as proto, BaseComparison, CompareWithBaseRequest, CompareWithBaseResponse, Malformed,
-    Outputs, Rename, ScanResponse, from_wire, to_wire,
+    self as proto, BaseComparison, CompareWithBaseRequest, Malformed, Rename, ScanResponse,
+    from_wire, to_wire,
 };
 use tonic::Status;
 
-use super::Done;
+use super::StepResult;
 use crate::policy::baseline::{self, BaseFinding, Comparison, Place, ReviewBasis};
 use crate::policy::gate::{self, GapFile};
 use crate::scan::Scan;
+use crate::state::Output;
 
 /// How many files a message names.
 const FILES_NAMED: usize = 3;
 
-/// A scanner's step, from what it found in the `source` and in the `base`.
-pub(super) async fn compare_scans(
-    scan: &Scan,
-    source: ScanResponse,
-    base: ScanResponse,
-) -> Result<Done, Status> {
-    let mut coverage = proto::Coverage::required(source.coverage)?;
-    let base_coverage = proto::Coverage::required(base.coverage)?;
+/// The result of a scanner's step, from what it found in the source and in the merge base.
+pub(super) fn compare_scans(scan: &Scan, response: ScanResponse) -> Result<StepResult, Status> {
+    let mut coverage = proto::Coverage::required(response.coverage)?;
+    let base_coverage = proto::Coverage::required(response.base_coverage)?;
     if base_coverage.standing == Standing::Outstanding && coverage.standing != Standing::Outstanding
     {
         // What the base could not show counts as new, which errs on the side of the gate.
         coverage.note += &format!("; on the baseline: {}", base_coverage.note);
     }
-    let gaps: Vec<Gap> = source.file_gaps.into_iter().map(Gap::from).collect();
-    let request = CompareWithBaseRequest {
-        workspace: scan.workspace(),
-        findings: source.findings,
-        base_findings: base.findings,
-        paths: gaps.iter().map(|gap| gap.subject.clone()).collect(),
-    };
-    let Compared { mut findings, comparison, response } = compare(scan, request).await?;
-    let not_obeyed =
-        mark(scan, &mut findings, |findings| baseline::mark_against_scan(findings, &comparison));
 
-    let unreadable: Vec<Gap> = response.unreadable.into_iter().map(Gap::from).collect();
-    let is_new = |finding: &&mut Finding| finding.novelty == Some(Novelty::New);
-    let undecided: Vec<_> = findings.iter_mut().filter(is_new).collect();
-    if !unreadable.is_empty() && !undecided.is_empty() {
-        undecided.into_iter().for_each(|finding| finding.novelty = None);
-        coverage = unreadable_base(unreadable).and(coverage);
+    let mut findings: Vec<Finding> = from_wire(response.findings)?;
+    let comparison = Comparison {
+        places: places(&findings, response.comparisons)?,
+        renames: renames(response.renames),
+        base: base_findings(scan, response.base_findings, response.vacated)?,
+    };
+    let not_obeyed = mark_at_policy_rank(scan, &mut findings, |findings| {
+        baseline::mark_against_scan(findings, &comparison)
+    });
+
+    // A finding in a file whose earlier version is missing only seems to be new.
+    if !response.unreadable.is_empty() && findings.iter().any(is_new) {
+        for finding in findings.iter_mut().filter(|finding| is_new(finding)) {
+            finding.novelty = None;
+        }
+        coverage = unreadable_base(response.unreadable).and(coverage);
     }
-    let opened = opened_gaps(gaps, &response.paths_changed, base.file_gaps, &comparison);
-    if !opened.is_empty() && scan.fail_on().is_some() {
-        coverage = unseen_code(opened, &scan.request.baseline).and(coverage);
+    let changed = response.paths_changed;
+    let opened = opened_gaps(response.file_gaps, changed, response.base_file_gaps, &comparison)?;
+    if !opened.is_empty() && scan.request.gate_threshold().is_some() {
+        coverage = unanalysed_code(opened, &scan.request.baseline).and(coverage);
     }
-    Ok(Done::with(
-        coverage,
-        Outputs {
-            scanned: to_wire(findings),
-            not_obeyed,
-            packages: source.packages,
-            ..Outputs::default()
-        },
-    ))
+    let output = Output::Scanned {
+        findings: to_wire(findings),
+        not_obeyed,
+        pins: response.pins,
+        packages: response.packages,
+    };
+    Ok(StepResult::new(coverage, output))
 }
 
-/// The master's `findings`, marked as new or existing, and the ignore comments that are not obeyed.
+fn is_new(finding: &Finding) -> bool {
+    finding.novelty == Some(Novelty::New)
+}
+
+/// Marks the master's `findings` as new or existing. Returns the ignore comments that are not obeyed.
 pub(super) async fn compare_review(
     scan: &Scan,
-    findings: Vec<proto::Finding>,
-) -> Result<(Vec<Finding>, Vec<String>), Status> {
+    findings: &mut [Finding],
+) -> Result<Vec<String>, Status> {
     let checkout = scan.checkout()?;
     let stored = scan.context.store.review_of(&checkout.repository, &checkout.base_commit).await?;
-    // What release 0.1.0 stored has other identities, and would make every finding new.
-    let is_comparable = |finding: &proto::Finding| finding.anchor.is_some();
-    let stored = stored.filter(|stored| stored.findings.iter().all(is_comparable));
-    let has_review = stored.is_some();
+    // What release 0.1.0 stored has no anchors and other identities, and would make every finding new.
+    let stored =
+        stored.filter(|stored| stored.findings.iter().all(|finding| finding.anchor.is_some()));
+    let has_stored_review = stored.is_some();
+    let stored_findings = stored.unwrap_or_default().findings;
+
     let request = CompareWithBaseRequest {
         workspace: scan.workspace(),
-        findings,
-        base_findings: stored.unwrap_or_default().findings,
+        findings: to_wire(findings.iter().cloned()),
+        base_findings: stored_findings.clone(),
         paths: Vec::new(),
     };
-    let Compared { mut findings, comparison, response } = compare(scan, request).await?;
-    let basis = if scan.reviews_change() {
+    let response = scan.peers().scanner().compare_with_base(pages(request)).await?;
+    let response = gather(response.into_inner()).await?;
+    let comparison = Comparison {
+        places: places(findings, response.comparisons)?,
+        renames: renames(response.renames),
+        base: base_findings(scan, stored_findings, response.vacated)?,
+    };
+    let basis = if scan.request.reviews_change() {
         ReviewBasis::Change
-    } else if has_review && response.changes_code {
+    } else if has_stored_review && response.changes_code {
         ReviewBasis::StoredReview
     } else {
         ReviewBasis::Code
     };
-    let not_obeyed =
-        mark(scan, &mut findings, |findings| baseline::mark_review(findings, &comparison, basis));
-    Ok((findings, not_obeyed))
+    Ok(mark_at_policy_rank(scan, findings, |findings| {
+        baseline::mark_review(findings, &comparison, basis)
+    }))
 }
 
-/// Has `marker` say which of `findings` are new, while each has the rank that policy gives it.
-/// Returns the ignore comments that are not obeyed.
-fn mark(
+/// Has `mark` say which of `findings` are new, while each has the severity that policy gives it. The
+/// journal keeps the scanner's own severity. Returns the ignore comments that are not obeyed.
+fn mark_at_policy_rank(
     scan: &Scan,
     findings: &mut [Finding],
-    marker: impl FnOnce(&mut [Finding]) -> Vec<String>,
+    mark: impl FnOnce(&mut [Finding]) -> Vec<String>,
 ) -> Vec<String> {
+    let policies = &scan.state.policies;
     let mut originals = Vec::new();
     for finding in findings.iter_mut() {
-        scan.policies.drop_unwanted_comment(finding);
+        policies.drop_unwanted_comment(finding);
         originals.push((finding.severity, finding.inline_ignore.clone()));
-        finding.severity = scan.policies.rank(finding);
+        finding.severity = policies.rank(finding);
     }
-    let not_obeyed = marker(findings);
+    let not_obeyed = mark(findings);
+
+    // A developer's hook obeys the ignore comments that the commit adds.
+    let obeys_new_comments = scan.request.own_dismissals;
     for (finding, (severity, comment)) in findings.iter_mut().zip(originals) {
         finding.severity = severity;
-        if scan.request.own_dismissals {
+        if obeys_new_comments {
             finding.inline_ignore = comment;
         }
     }
-    if scan.request.own_dismissals { Vec::new() } else { not_obeyed }
+    if obeys_new_comments { Vec::new() } else { not_obeyed }
 }
 
-struct Compared {
-    findings: Vec<Finding>,
-    comparison: Comparison,
-    /// What is left of the scanner's answer.
-    response: CompareWithBaseResponse,
-}
-
-async fn compare(scan: &Scan, request: CompareWithBaseRequest) -> Result<Compared, Status> {
-    let findings: Vec<Finding> = from_wire(request.findings.clone())?;
-    let base_findings: Vec<Finding> = from_wire(request.base_findings.clone())?;
-    let asked = [findings.len(), base_findings.len(), request.paths.len()];
-    let response = scan.peers().scanner().compare_with_base(pages(request)).await?;
-    let mut response = gather(response.into_inner()).await?;
-    if asked != [response.comparisons.len(), response.vacated.len(), response.paths_changed.len()] {
-        return Err(Malformed("answer for each finding and path").into());
+fn places(findings: &[Finding], answers: Vec<BaseComparison>) -> Result<Vec<Place>, Malformed> {
+    if answers.len() != findings.len() {
+        return Err(Malformed("comparison for each finding"));
     }
-    let dismissals = scan.dismissals_of(&Vec::from_iter(&base_findings));
-    let base = base_findings.into_iter().zip(&response.vacated).map(|(mut finding, &vacated)| {
-        finding.severity = scan.policies.rank(&finding);
-        BaseFinding { dismissed: dismissals.cover(&finding), finding, vacated }
-    });
-    let paths = |Rename { from, to }| Some((RepoPath::new(&to).ok()?, RepoPath::new(&from).ok()?));
-    let comparison = Comparison {
-        base: base.collect(),
-        places: response.comparisons.drain(..).map(Place::from).collect(),
-        renames: response.renames.drain(..).filter_map(paths).collect(),
-    };
-    Ok(Compared { findings, comparison, response })
+    Ok(answers.into_iter().map(Place::from).collect())
 }
 
 impl From<BaseComparison> for Place {
@@ -161,41 +150,79 @@ impl From<BaseComparison> for Place {
     }
 }
 
+/// The earlier path of each renamed file, by its path today.
+fn renames(renames: Vec<Rename>) -> HashMap<RepoPath, RepoPath> {
+    let mut earlier_paths = HashMap::new();
+    for Rename { from, to } in renames {
+        if let (Ok(from), Ok(to)) = (RepoPath::new(&from), RepoPath::new(&to)) {
+            earlier_paths.insert(to, from);
+        }
+    }
+    earlier_paths
+}
+
+/// The base's findings, as today's policy and dismissals see them.
+fn base_findings(
+    scan: &Scan,
+    findings: Vec<proto::Finding>,
+    vacated: Vec<bool>,
+) -> Result<Vec<BaseFinding>, Malformed> {
+    if vacated.len() != findings.len() {
+        return Err(Malformed("comparison for each finding of the base"));
+    }
+    let findings: Vec<Finding> = from_wire(findings)?;
+    let dismissals = scan.dismissals_of(&findings);
+    let mut base = Vec::new();
+    for (mut finding, vacated) in findings.into_iter().zip(vacated) {
+        finding.severity = scan.state.policies.rank(&finding);
+        base.push(BaseFinding { dismissed: dismissals.cover(&finding), finding, vacated });
+    }
+    Ok(base)
+}
+
 /// Those of `gaps` that are the branch's doing. `changed` says for each whether its file is.
 fn opened_gaps(
-    gaps: Vec<Gap>,
-    changed: &[bool],
+    gaps: Vec<proto::Gap>,
+    changed: Vec<bool>,
     base_gaps: Vec<proto::Gap>,
     comparison: &Comparison,
-) -> Vec<Gap> {
-    let in_base: HashSet<_> = base_gaps.into_iter().map(|gap| gap.subject).collect();
-    let is_opened = |(gap, changed): &(Gap, &bool)| {
-        let Ok(path) = RepoPath::new(&gap.subject) else { return false };
-        let had_gap = in_base.contains(comparison.base_path(&path).as_str());
-        gate::is_opened_by_branch(gap, GapFile { changed: **changed, had_gap })
-    };
-    gaps.into_iter().zip(changed).filter(is_opened).map(|(gap, _)| gap).collect()
+) -> Result<Vec<Gap>, Malformed> {
+    if changed.len() != gaps.len() {
+        return Err(Malformed("comparison for each gap"));
+    }
+    let files_in_base: HashSet<_> = base_gaps.into_iter().map(|gap| gap.subject).collect();
+    let mut opened = Vec::new();
+    for (gap, changed) in gaps.into_iter().map(Gap::from).zip(changed) {
+        let path = RepoPath::new(&gap.subject).map_err(|_| Malformed("path"))?;
+        let had_gap = files_in_base.contains(comparison.base_path(&path).as_str());
+        if gate::is_opened_by_branch(&gap, GapFile { changed, had_gap }) {
+            opened.push(gap);
+        }
+    }
+    Ok(opened)
 }
 
-fn unreadable_base(gaps: Vec<Gap>) -> Coverage {
+fn unreadable_base(gaps: Vec<proto::Gap>) -> Coverage {
+    let gaps: Vec<Gap> = gaps.into_iter().map(Gap::from).collect();
+    let files = first_few(&gaps, |gap| gap.subject.clone());
     let note = format!(
-        "cannot tell what is new, since this clone lacks the merge base's version of {}: run `git \
-         fetch --refetch --no-filter`, or have CI clone with no filter",
-        named(&gaps, |gap| gap.subject.clone())
+        "cannot tell what is new, since this clone lacks the merge base's version of {files}: run \
+         `git fetch --refetch --no-filter`, or have CI clone with no filter"
     );
     Coverage { gaps, ..Coverage::outstanding(note) }
 }
 
-fn unseen_code(gaps: Vec<Gap>, baseline: &str) -> Coverage {
+fn unanalysed_code(gaps: Vec<Gap>, baseline: &str) -> Coverage {
+    let files = first_few(&gaps, |gap| format!("{} ({})", gap.subject, gap.reason));
     let note = format!(
-        "the gate cannot pass code that was not analysed, and this branch has some in {}: split or \
-         correct the file, or have its path added to `.agentsmith/exclude` on {baseline}",
-        named(&gaps, |gap| format!("{} ({})", gap.subject, gap.reason))
+        "the gate cannot pass code that was not analysed, and this branch has some in {files}: \
+         split or correct the file, or have its path added to `.agentsmith/exclude` on {baseline}"
     );
     Coverage { gaps, ..Coverage::outstanding(note) }
 }
 
-fn named(gaps: &[Gap], name: impl Fn(&Gap) -> String) -> String {
+/// Such as `a.py, b.py, c.py, 2 more files`.
+fn first_few(gaps: &[Gap], name: impl Fn(&Gap) -> String) -> String {
     let mut names: Vec<_> = gaps.iter().take(FILES_NAMED).map(name).collect();
     if gaps.len() > FILES_NAMED {
         names.push(counted(gaps.len() - FILES_NAMED, "more file"));

@@ -9,17 +9,18 @@ use tonic::Status;
 
 use crate::scan::Scan;
 
-/// Leaves `delivery` with only the fixes that pass. Returns what to add to the step's note.
-pub(super) async fn check(scan: &Scan, delivery: &mut Delivery) -> String {
+/// Leaves `delivery` with only the fixes that pass. Returns what became of them, if there were any.
+pub(super) async fn check(scan: &Scan, delivery: &mut Delivery) -> Option<String> {
     for dismissed in delivery.dismissed.iter_mut().flat_map(|dismissed| &mut dismissed.finding) {
         dismissed.fix = None;
     }
     let mut proposing: Vec<_> =
         delivery.findings.iter_mut().filter(|finding| finding.fix.is_some()).collect();
     if proposing.is_empty() {
-        return String::new();
+        return None;
     }
     let findings = proposing.iter().map(|finding| (**finding).clone()).collect();
+    // No fix stays unless the scanner passes it.
     for finding in &mut proposing {
         finding.fix = None;
     }
@@ -27,7 +28,7 @@ pub(super) async fn check(scan: &Scan, delivery: &mut Delivery) -> String {
     // The findings matter more than their fixes, so a failure here does not fail the step.
     let rulings = match ask(scan, findings).await {
         Ok(rulings) => rulings,
-        Err(status) => return format!("; {proposed} not checked: {}", describe(&status)),
+        Err(status) => return Some(format!("{proposed} not checked: {}", describe(&status))),
     };
     let mut offered = 0;
     let mut refusals: BTreeMap<String, usize> = BTreeMap::new();
@@ -38,8 +39,11 @@ pub(super) async fn check(scan: &Scan, delivery: &mut Delivery) -> String {
         }
         finding.fix = fix;
     }
-    let refusals = refusals.iter().map(|(refusal, count)| format!(", {count} {refusal}"));
-    format!("; {proposed} proposed: {offered} offered{}", refusals.collect::<String>())
+    let mut outcome = format!("{proposed} proposed: {offered} offered");
+    for (refusal, count) in refusals {
+        outcome += &format!(", {count} {refusal}");
+    }
+    Some(outcome)
 }
 
 async fn ask(scan: &Scan, findings: Vec<Finding>) -> Result<Vec<FixRuling>, Status> {

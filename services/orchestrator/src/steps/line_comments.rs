@@ -10,7 +10,7 @@ use smith_finding::{Check, Finding, Fingerprint, Novelty, Origin, RepoPath, Stan
 use smith_forge::{LineComment, Place, Review, Thread};
 use smith_kit::{gather, pages};
 use smith_proto::line_comment_draft::Ending;
-use smith_proto::{self as proto, CommentRecord, LineCommentDraft, LineCommentsRequest, from_wire};
+use smith_proto::{self as proto, CommentRecord, LineCommentDraft, LineCommentsRequest};
 use tonic::Status;
 
 use super::record;
@@ -57,7 +57,7 @@ impl Tally {
 }
 
 /// A comment as it should be.
-struct Wanted<'a> {
+struct PlannedComment<'a> {
     target: Target<'a>,
     draft: LineCommentDraft,
     record: CommentRecord,
@@ -70,27 +70,29 @@ enum Target<'a> {
 
 /// Posts, updates and resolves the comments on the lines of `thread`.
 pub(super) async fn update(scan: &Scan, thread: &Thread, tally: &mut Tally) -> Result<(), Status> {
-    if scan.outputs.delivery.is_none() {
+    if scan.state.delivery.is_none() {
         return Ok(());
     }
-    let (mut review, mut comments) =
+    let (mut review, all_comments) =
         Review::open(&scan.context.config, thread, &scan.job.commit).await.map_err(status)?;
-    let mut earlier = Vec::new();
-    comments.retain(|comment| {
-        let remembered = remembered(&comment.record);
-        earlier.extend(remembered.clone());
-        remembered.is_some()
-    });
+    // A comment whose marker cannot be read is left as it is.
+    let (mut comments, mut earlier) = (Vec::new(), Vec::new());
+    for comment in all_comments {
+        if let Some(record) = remembered(&comment.record) {
+            comments.push(comment);
+            earlier.push(record);
+        }
+    }
     let search = search(scan, &review, &earlier).await?;
-    let planner = Planner::new(scan, &review, search)?;
-    let wanted = planner.plan(&comments, &earlier, &mut tally.commented);
+    let planner = Planner::new(scan, &review, search);
+    let planned = planner.plan(&comments, &earlier, &mut tally.commented);
 
-    let drafts = wanted.iter().map(|wanted| wanted.draft.clone()).collect();
+    let drafts = planned.iter().map(|planned| planned.draft.clone()).collect();
     let request = LineCommentsRequest { drafts };
     let response = scan.peers().reporter().render_line_comments(pages(request)).await?;
     let texts = gather(response.into_inner()).await?.texts;
-    for (wanted, text) in wanted.iter().zip(&texts) {
-        send(&mut review, wanted, text, tally).await.map_err(status)?;
+    for (planned, text) in planned.iter().zip(&texts) {
+        send(&mut review, planned, text, tally).await.map_err(status)?;
     }
     Ok(())
 }
@@ -117,8 +119,8 @@ async fn search(scan: &Scan, review: &Review, earlier: &[Remembered]) -> Result<
         }
     }
     // A review of the change alone has seen all that the pull request causes.
-    let master = scan.trail.get(&Step::AgenticMaster);
-    search.is_reviewed = master.is_some_and(|master| master.standing <= Standing::Satisfied);
+    let review = scan.standing(Step::AgenticMaster);
+    search.is_reviewed = review.is_some_and(|standing| standing <= Standing::Satisfied);
     Ok(search)
 }
 
@@ -133,14 +135,12 @@ struct Planner<'a> {
 }
 
 impl<'a> Planner<'a> {
-    fn new(scan: &'a Scan, review: &'a Review, search: Search) -> Result<Self, Status> {
-        let is_new = |finding: &Finding| finding.novelty == Some(Novelty::New);
-        let dismissed = scan.outputs.delivery.iter().flat_map(|delivery| &delivery.dismissed);
-        let mut dismissed: Vec<Dismissed> = from_wire(dismissed.cloned())?;
+    fn new(scan: &'a Scan, review: &'a Review, search: Search) -> Self {
+        let mut dismissed = scan.state.dismissed().to_vec();
         dismissed.retain(|dismissed| is_new(&dismissed.finding));
-        let delivered = scan.delivered()?.into_iter().filter(is_new).collect();
-        let facts = scan.facts()?.into_iter().filter(is_new).collect();
-        Ok(Self { head: &scan.job.commit, review, search, delivered, dismissed, facts })
+        let delivered = scan.delivered().into_iter().filter(is_new).collect();
+        let facts = scan.facts().into_iter().filter(is_new).collect();
+        Self { head: &scan.job.commit, review, search, delivered, dismissed, facts }
     }
 
     /// The earlier comments that may need a change, then the new ones, worst first.
@@ -149,22 +149,22 @@ impl<'a> Planner<'a> {
         comments: &'c [LineComment],
         earlier: &[Remembered],
         commented: &mut HashSet<Fingerprint>,
-    ) -> Vec<Wanted<'c>> {
+    ) -> Vec<PlannedComment<'c>> {
         let mut current = Vec::from_iter(&self.delivered);
         current.extend(self.dismissed.iter().map(|dismissed| &dismissed.finding));
         // A fact that is neither delivered nor dismissed is still not fixed.
         let listed: HashSet<_> = current.iter().map(|finding| finding.fingerprint).collect();
         current.extend(self.facts.iter().filter(|fact| !listed.contains(&fact.fingerprint)));
 
-        let mut wanted = Vec::new();
+        let mut planned = Vec::new();
         for ((comment, old), position) in comments.iter().zip(earlier).zip(pair(earlier, &current))
         {
             let target = Target::Earlier { comment, was_settled: old.is_settled };
             if let Some(finding) = position.and_then(|position| self.delivered.get(position)) {
                 commented.insert(finding.fingerprint);
-                wanted.push(self.open(target, finding, comment.place.as_ref()));
+                planned.push(self.open(target, finding, comment.place.as_ref()));
             } else if let Some(ending) = self.ending(old, position) {
-                wanted.push(settled(target, old, ending));
+                planned.push(settled(target, old, ending));
             }
         }
         let uncommented =
@@ -173,8 +173,8 @@ impl<'a> Planner<'a> {
             let place = self.review.place_for(finding)?;
             Some(self.open(Target::New(place.clone(), finding.fingerprint), finding, Some(&place)))
         });
-        wanted.extend(placed.take(MAX_NEW));
-        wanted
+        planned.extend(placed.take(MAX_NEW));
+        planned
     }
 
     /// Why the comment on `old`, which is not delivered, is to be settled; `None` if it stays as it
@@ -193,7 +193,12 @@ impl<'a> Planner<'a> {
         is_gone.then_some(Ending::GoneAt(self.head.to_owned()))
     }
 
-    fn open<'c>(&self, target: Target<'c>, finding: &Finding, place: Option<&Place>) -> Wanted<'c> {
+    fn open<'c>(
+        &self,
+        target: Target<'c>,
+        finding: &Finding,
+        place: Option<&Place>,
+    ) -> PlannedComment<'c> {
         let fix_and_place = finding.checked_fix().zip(place);
         let suggestion = fix_and_place.and_then(|(fix, place)| self.review.suggestion(fix, place));
         let mut kept = essentials(finding);
@@ -203,7 +208,7 @@ impl<'a> Planner<'a> {
             kept.rule = fact.rule.clone();
         }
         let commit = if kept.origin == Origin::Master { self.head } else { "" };
-        Wanted {
+        PlannedComment {
             target,
             draft: LineCommentDraft {
                 finding: Some(finding.clone().into()),
@@ -219,9 +224,13 @@ impl<'a> Planner<'a> {
     }
 }
 
-fn settled<'c>(target: Target<'c>, old: &Remembered, ending: Ending) -> Wanted<'c> {
+fn is_new(finding: &Finding) -> bool {
+    finding.novelty == Some(Novelty::New)
+}
+
+fn settled<'c>(target: Target<'c>, old: &Remembered, ending: Ending) -> PlannedComment<'c> {
     let finding = Some(proto::Finding::from(old.finding.clone()));
-    Wanted {
+    PlannedComment {
         target,
         record: CommentRecord { finding: finding.clone(), is_settled: true, commit: String::new() },
         draft: LineCommentDraft { finding, suggestion: String::new(), ending: Some(ending) },
@@ -230,12 +239,12 @@ fn settled<'c>(target: Target<'c>, old: &Remembered, ending: Ending) -> Wanted<'
 
 async fn send(
     review: &mut Review,
-    wanted: &Wanted<'_>,
+    planned: &PlannedComment<'_>,
     text: &str,
     tally: &mut Tally,
 ) -> Result<(), smith_forge::ForgeError> {
-    let record = wanted.record.encode_to_vec();
-    match &wanted.target {
+    let record = planned.record.encode_to_vec();
+    match &planned.target {
         Target::New(place, fingerprint) => {
             if review.post(place, text, &record).await? {
                 tally.commented.insert(*fingerprint);
@@ -248,7 +257,7 @@ async fn send(
             }
             // A thread is only touched when its finding comes or goes, so a person's own resolving
             // or reopening holds. The edit comes last: it is what tells a retry that all is done.
-            let is_settled = wanted.record.is_settled;
+            let is_settled = planned.record.is_settled;
             if is_settled != *was_settled && !review.set_resolved(comment, is_settled).await? {
                 tally.stuck += 1;
             }

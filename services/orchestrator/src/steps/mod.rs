@@ -1,47 +1,54 @@
 //! What each step does. A step reads the [`Scan`] and returns what it adds to it.
 
+mod agents;
 mod baseline;
 mod closing;
 mod fixes;
 mod line_comments;
+mod merge;
 mod prepare;
 mod record;
-mod review;
+mod report;
 mod scanners;
 mod thread;
 mod trend;
+mod workspace;
 
 use smith_finding::Coverage;
-use smith_proto::{Format, Outputs};
+use smith_proto::Format;
 use tonic::Status;
 
-pub(crate) use closing::{finish, severity_counts};
-pub(crate) use prepare::reopen_workspace;
+pub(crate) use closing::finish;
+pub(crate) use workspace::reopen as reopen_workspace;
 
 use crate::Step;
 use crate::scan::Scan;
+use crate::state::Output;
 
 /// What a step that ran to its end leaves behind.
-pub(crate) struct Done {
+pub(crate) struct StepResult {
+    /// How much it looked at, for the account.
     pub(crate) coverage: Coverage,
-    pub(crate) outputs: Outputs,
+    /// What later steps need.
+    pub(crate) output: Output,
+    /// The reports that it rendered.
     pub(crate) documents: Vec<(Format, Vec<u8>)>,
 }
 
-impl Done {
-    fn with(coverage: Coverage, outputs: Outputs) -> Self {
-        Self { coverage, outputs, documents: Vec::new() }
+impl StepResult {
+    fn new(coverage: Coverage, output: Output) -> Self {
+        Self { coverage, output, documents: Vec::new() }
     }
 }
 
-impl From<Coverage> for Done {
+impl From<Coverage> for StepResult {
     fn from(coverage: Coverage) -> Self {
-        Self::with(coverage, Outputs::default())
+        Self::new(coverage, Output::Nothing)
     }
 }
 
 /// Makes one attempt at `step`.
-pub(crate) async fn attempt(scan: &Scan, step: Step) -> Result<Done, Status> {
+pub(crate) async fn attempt(scan: &Scan, step: Step) -> Result<StepResult, Status> {
     match step {
         Step::LoadCatalog => prepare::load_catalog(scan).await,
         Step::PipelineNameInitializer => Ok(prepare::name_pipeline(scan)),
@@ -57,10 +64,10 @@ pub(crate) async fn attempt(scan: &Scan, step: Step) -> Result<Done, Status> {
         Step::GitHistoryScan => scanners::scan_history(scan).await,
         Step::DependencyAudit => scanners::audit_dependencies(scan).await,
         Step::SecurityTrend => trend::compare(scan).await,
-        Step::AnalyzeCode => review::analyze_code(scan).await,
-        Step::AgenticMaster => review::run_master(scan).await,
-        Step::MergeMasterFindings => review::merge_findings(scan).await,
-        Step::SubstantiateFindings => review::substantiate(scan).await,
+        Step::AnalyzeCode => agents::analyze_code(scan).await,
+        Step::AgenticMaster => agents::run_master(scan).await,
+        Step::MergeMasterFindings => merge::merge_findings(scan).await,
+        Step::SubstantiateFindings => agents::substantiate(scan).await,
         Step::DeliverFindings => closing::deliver(scan).await,
         Step::SecuritySnapshotWrite => trend::write_snapshot(scan).await,
         Step::AccountScanCoverage => Ok(closing::account_for_coverage(scan)),

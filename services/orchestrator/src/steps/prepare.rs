@@ -7,148 +7,105 @@ use smith_finding::{Check, Coverage, Gap, counted, may_hold_a_token};
 use smith_kit::{OrStatus, gather, pages};
 use smith_policy::files_of;
 use smith_proto::{
-    self as proto, Checkout, LoadPolicyRequest, LoadRulesRequest, OpenRequest, Outputs,
-    ProjectNotes, ProjectRequest, ProjectText, RuleFile, Skills, WorkspaceRef,
+    self as proto, LoadPolicyRequest, LoadRulesRequest, ProjectNotes, ProjectRequest, ProjectText,
+    RuleFile, Skills,
 };
 use tonic::{Code, Status};
 
-use super::{Done, scanners};
+use super::{StepResult, workspace};
 use crate::masking;
 use crate::scan::Scan;
+use crate::state::Output;
 
 const PIPELINE: &str = "security-scan";
 
-pub(super) async fn load_catalog(scan: &Scan) -> Result<Done, Status> {
+pub(super) async fn load_catalog(scan: &Scan) -> Result<StepResult, Status> {
     let catalog = Catalog::load(&scan.context.config, scan.request.offline).await;
     let catalog = catalog.or_status(Code::InvalidArgument)?;
-    let skill = |name| catalog.skill(name).map(str::to_owned).or_status(Code::InvalidArgument);
-    let mut outputs = Outputs::default();
-    if scan.plan.has_agent() {
-        outputs.skills = Some(Skills {
-            master: skill(SkillName::Master)?,
-            refuter: skill(SkillName::Refuter)?,
-            scout: skill(SkillName::Scout)?,
-        });
-    }
+    let skills = if scan.plan.has_agent() { Some(skills_of(&catalog)?) } else { None };
+
     let Catalog { origin, patterns, flows, warnings, .. } = catalog;
     let mut note = origin.to_string();
+    let mut custom_rules = None;
+    let mut replaced_rules = Vec::new();
     let custom_files = patterns.len() + flows.len();
     if custom_files > 0 {
-        let files = |files: Vec<CatalogFile>| {
-            files.into_iter().map(|CatalogFile { name, text }| RuleFile { name, text }).collect()
+        // With no workspace the scanner only checks the files, so a mistake shows before any clone.
+        let rules = LoadRulesRequest {
+            workspace: String::new(),
+            patterns: rule_files(patterns),
+            flows: rule_files(flows),
         };
-        let (patterns, flows) = (files(patterns), files(flows));
-        let rules = LoadRulesRequest { workspace: String::new(), patterns, flows };
-        let loaded = scan.peers().scanner().load_rules(pages(rules.clone())).await?;
-        outputs.replaced_rules = loaded.into_inner().replaced;
-        outputs.rules = Some(rules);
+        let checked = scan.peers().scanner().load_rules(pages(rules.clone())).await?;
+        replaced_rules = checked.into_inner().replaced;
+        custom_rules = Some(rules);
         note += &format!(", with {}", counted(custom_files, "rule file"));
     }
     let gaps = warnings.iter().map(|warning| Gap::new("catalog", warning)).collect();
-    Ok(Done::with(Coverage::done(note, gaps), outputs))
+    let output = Output::Catalog { skills, custom_rules, replaced_rules };
+    Ok(StepResult::new(Coverage::done(note, gaps), output))
 }
 
-pub(super) fn name_pipeline(scan: &Scan) -> Done {
+fn skills_of(catalog: &Catalog) -> Result<Skills, Status> {
+    Ok(Skills {
+        master: catalog.skill(SkillName::Master).or_status(Code::InvalidArgument)?.to_owned(),
+        refuter: catalog.skill(SkillName::Refuter).or_status(Code::InvalidArgument)?.to_owned(),
+        scout: catalog.skill(SkillName::Scout).or_status(Code::InvalidArgument)?.to_owned(),
+    })
+}
+
+fn rule_files(files: Vec<CatalogFile>) -> Vec<RuleFile> {
+    files.into_iter().map(|CatalogFile { name, text }| RuleFile { name, text }).collect()
+}
+
+pub(super) fn name_pipeline(scan: &Scan) -> StepResult {
     let master = if scan.plan.has_agent() { "the security-master" } else { "no agent" };
     Coverage::satisfied(format!("{PIPELINE}, with {master}")).into()
 }
 
-pub(super) fn ratify_contract(scan: &Scan) -> Done {
+pub(super) fn ratify_contract(scan: &Scan) -> StepResult {
     let steps: Vec<_> = scan.plan.contract().map(|(step, _)| step.to_string()).collect();
     Coverage::satisfied(format!("{} criteria: {}", steps.len(), steps.join(", "))).into()
 }
 
-pub(super) async fn check_out(scan: &Scan) -> Result<Done, Status> {
-    let mut checkout = open_workspace(scan).await?;
-    checkout.excludes.extend([&scan.context.config.exclude[..], &scan.request.excludes].concat());
+pub(super) async fn check_out(scan: &Scan) -> Result<StepResult, Status> {
+    let mut checkout = workspace::open(scan).await?;
+    checkout.excludes.extend_from_slice(&scan.context.config.exclude);
+    checkout.excludes.extend_from_slice(&scan.request.excludes);
     // A client and its server may have the same configuration.
     let mut listed = HashSet::new();
     checkout.excludes.retain(|glob| listed.insert(glob.clone()));
-    // Masking these waits for the checks, which is worth it only for the rare one that needs it.
+    // Masking a glob waits for the checks, which is worth it only for the rare one that needs it.
     let suspects = checkout.excludes.iter_mut().filter(|glob| may_name_a_secret(glob));
     masking::names(scan, suspects.collect()).await?;
-    if !is_only_words(&checkout.branch) {
-        // It may hold a password that the checks have yet to find. See `masked_branch`.
+    if !workspace::is_only_words(&checkout.branch) {
         checkout.branch.clear();
     }
+
     let mut note = counted(checkout.files as usize, "file");
-    if !checkout.branch.is_empty() {
-        note += &format!(" on {}", checkout.branch);
+    if let Some(branch) = checkout.branch() {
+        note += &format!(" on {branch}");
     }
     if let Some(commit) = checkout.commit.get(..7) {
         note += &format!(" at {commit}");
     }
-    let not_obeyed = checkout.not_obeyed.clone();
-    let outputs = Outputs { checkout: Some(checkout), not_obeyed, ..Outputs::default() };
-    Ok(Done::with(Coverage::satisfied(note), outputs))
+    Ok(StepResult::new(Coverage::satisfied(note), Output::Checkout(checkout)))
 }
 
 fn may_name_a_secret(glob: &str) -> bool {
-    let is_mixed = |word: &str| word.len() >= 8 && word.contains(|c: char| c.is_ascii_digit());
-    may_hold_a_token(glob) || glob.split(['/', '*']).any(is_mixed)
+    may_hold_a_token(glob) || glob.split(['/', '*']).any(looks_like_a_password)
 }
 
-fn is_only_words(name: &str) -> bool {
-    name.bytes().all(|byte| byte.is_ascii_lowercase() || b"/-_.".contains(&byte))
+fn looks_like_a_password(word: &str) -> bool {
+    word.len() >= 8 && word.bytes().any(|byte| byte.is_ascii_digit())
 }
 
-/// The scanned branch, for a step after the checks. Only then can any name be masked.
-pub(super) async fn masked_branch(scan: &Scan) -> Result<String, Status> {
-    let checkout = scan.checkout()?;
-    if !checkout.branch.is_empty() || checkout.commit.is_empty() {
-        return Ok(checkout.branch.clone());
-    }
-    let mut branch = open_workspace(scan).await?.branch;
-    masking::names(scan, vec![&mut branch]).await?;
-    Ok(branch)
-}
-
-/// Has the scanner rebuild the workspace, if the scan had one and the scanner has lost it.
-pub(crate) async fn reopen_workspace(scan: &Scan) -> Result<(), Status> {
-    if scan.outputs.checkout.is_some() {
-        open_workspace(scan).await?;
-        masking::remind_scanner(scan).await?;
-    }
-    Ok(())
-}
-
-async fn open_workspace(scan: &Scan) -> Result<Checkout, Status> {
-    let request = scan.request.clone();
-    let open = OpenRequest {
-        workspace: scan.workspace(),
-        source: request.source,
-        branch: request.branch,
-        baseline: request.baseline,
-        excludes: [scan.context.config.exclude.clone(), request.excludes, request.own_files]
-            .concat(),
-        advisories_upload_id: request.advisories_upload_id,
-        commit: scan.checkout().map_or(&scan.job.commit, |earlier| &earlier.commit).clone(),
-        compare_with_commit: scan.plan.has_agent(),
-        staged: request.staged,
-        no_cache: request.no_cache,
-        default_branch: scan.job.default_branch.clone(),
-        checks: scan.plan.checks().iter().copied().map(proto::Check::field).collect(),
-        history_depth: scanners::history_depth(scan),
-        is_reviewed: scan.plan.has_agent(),
-        awaits_rules: scan.outputs.rules.is_some(),
-        own_dismissals: request.own_dismissals,
-    };
-    let checkout = scan.peers().workspace().open(open).await?.into_inner();
-    if let Some(rules) = scan.outputs.rules.clone() {
-        let rules = LoadRulesRequest { workspace: scan.workspace(), ..rules };
-        scan.peers().scanner().load_rules(pages(rules)).await?;
-    }
-    Ok(checkout)
-}
-
-pub(super) async fn stage_registries(scan: &Scan) -> Result<Done, Status> {
+pub(super) async fn stage_registries(scan: &Scan) -> Result<StepResult, Status> {
     if !scan.plan.checks().contains(&Check::Dependencies) {
         return Ok(Coverage::skipped("dependencies are not audited").into());
     }
-    let workspace = WorkspaceRef { workspace: scan.workspace() };
-    let coverage: proto::Coverage =
-        scan.peers().scanner().stage_registries(workspace).await?.into_inner();
-    Ok(Coverage::try_from(coverage)?.into())
+    let response = scan.peers().scanner().stage_registries(scan.workspace_ref()).await?;
+    Ok(Coverage::try_from(response.into_inner())?.into())
 }
 
 fn project_request(scan: &Scan) -> ProjectRequest {
@@ -159,81 +116,89 @@ fn project_request(scan: &Scan) -> ProjectRequest {
     }
 }
 
-pub(super) async fn check_bootstrap(scan: &Scan) -> Result<Done, Status> {
+pub(super) async fn check_bootstrap(scan: &Scan) -> Result<StepResult, Status> {
     let response = scan.peers().workspace().check_bootstrap(project_request(scan)).await?;
     let bootstrap = response.into_inner();
     let note = match bootstrap.missing.as_slice() {
         [] => "initialised".to_owned(),
         missing => format!("missing {}", missing.join(", ")),
     };
-    let outputs = Outputs { bootstrap: Some(bootstrap), ..Outputs::default() };
-    Ok(Done::with(Coverage::satisfied(note), outputs))
+    Ok(StepResult::new(Coverage::satisfied(note), Output::Bootstrap(bootstrap)))
 }
 
-pub(super) fn gate_bootstrap(scan: &Scan) -> Done {
-    let missing = scan.outputs.bootstrap.as_ref().map(|bootstrap| bootstrap.missing.join(", "));
-    Done::from(match missing.filter(|missing| !missing.is_empty()) {
-        None => Coverage::satisfied("passed"),
-        Some(missing) if scan.request.require_init => Coverage::outstanding(format!(
-            "the repository is not initialised (missing {missing}): run `agent-smith init` in it"
-        )),
-        Some(_) => Coverage::skipped("not initialised, which this scan does not require"),
-    })
+pub(super) fn gate_bootstrap(scan: &Scan) -> StepResult {
+    let missing = &scan.state.missing_project_files;
+    if missing.is_empty() {
+        return Coverage::satisfied("passed").into();
+    }
+    if !scan.request.require_init {
+        return Coverage::skipped("not initialised, which this scan does not require").into();
+    }
+    let missing = missing.join(", ");
+    let note = format!(
+        "the repository is not initialised (missing {missing}): run `agent-smith init` in it"
+    );
+    Coverage::outstanding(note).into()
 }
 
-pub(super) async fn load_context(scan: &Scan) -> Result<Done, Status> {
+pub(super) async fn load_context(scan: &Scan) -> Result<StepResult, Status> {
     let response = scan.peers().workspace().load_context(project_request(scan)).await?;
-    let ProjectText { text: context, files, gaps } = response.into_inner();
-    let notes = for_agents(scan, ProjectNotes { context, ..ProjectNotes::default() });
-    Ok(Done::with(
-        loaded(&files, gaps, "no context files"),
-        Outputs { notes, ..Outputs::default() },
-    ))
+    let ProjectText { text, files, gaps } = response.into_inner();
+    let notes = ProjectNotes { context: for_agents(scan, text), ..ProjectNotes::default() };
+    let coverage = coverage_of_loading(&files, gaps, "no context files");
+    Ok(StepResult::new(coverage, Output::Notes(notes)))
 }
 
-pub(super) async fn load_principles(scan: &Scan) -> Result<Done, Status> {
+pub(super) async fn load_principles(scan: &Scan) -> Result<StepResult, Status> {
     let response = scan.peers().workspace().load_principles(project_request(scan)).await?;
-    let ProjectText { text: principles, files, gaps } = response.into_inner();
-    let notes = for_agents(scan, ProjectNotes { principles, ..ProjectNotes::default() });
-    Ok(Done::with(loaded(&files, gaps, "no principles"), Outputs { notes, ..Outputs::default() }))
+    let ProjectText { text, files, gaps } = response.into_inner();
+    let notes = ProjectNotes { principles: for_agents(scan, text), ..ProjectNotes::default() };
+    let coverage = coverage_of_loading(&files, gaps, "no principles");
+    Ok(StepResult::new(coverage, Output::Notes(notes)))
 }
 
-pub(super) async fn load_memory(scan: &Scan) -> Result<Done, Status> {
+pub(super) async fn load_memory(scan: &Scan) -> Result<StepResult, Status> {
     let policies = [files_of(&scan.context.config), scan.request.policies.clone()].concat();
     let request = LoadPolicyRequest { workspace: scan.workspace(), policies };
     let policy = scan.peers().workspace().load_policy(request).await?.into_inner();
     let response = scan.peers().workspace().load_memory(project_request(scan)).await?;
     let proto::Memory { index, dismissals, gaps } = gather(response.into_inner()).await?;
-    let (policies, gaps) = (policy.policies, [policy.gaps, gaps].concat());
-    let places: Vec<_> = policies.iter().map(|layer| layer.name.as_str()).collect();
-    let parts = [
-        (!places.is_empty()).then(|| format!("the policy in {}", places.join(" and "))),
-        (!index.is_empty()).then(|| "the index".to_owned()),
-        (!dismissals.is_empty()).then(|| counted(dismissals.len(), "dismissal")),
-    ];
-    let coverage = loaded(&parts.into_iter().flatten().collect::<Vec<_>>(), gaps, "no memory");
-    let notes = for_agents(scan, ProjectNotes { memory_index: index, ..ProjectNotes::default() });
-    Ok(Done::with(coverage, Outputs { notes, dismissals, policies, ..Outputs::default() }))
+
+    let mut loaded = Vec::new();
+    if !policy.policies.is_empty() {
+        let places: Vec<_> = policy.policies.iter().map(|layer| layer.name.as_str()).collect();
+        loaded.push(format!("the policy in {}", places.join(" and ")));
+    }
+    if !index.is_empty() {
+        loaded.push("the index".to_owned());
+    }
+    if !dismissals.is_empty() {
+        loaded.push(counted(dismissals.len(), "dismissal"));
+    }
+    let coverage = coverage_of_loading(&loaded, [policy.gaps, gaps].concat(), "no memory");
+    let notes = ProjectNotes { memory_index: for_agents(scan, index), ..ProjectNotes::default() };
+    let output = Output::Memory { notes, dismissals, policy_files: policy.policies };
+    Ok(StepResult::new(coverage, output))
 }
 
-/// With no agent nobody reads them, and the scanner has not waited to mask them by value.
-fn for_agents(scan: &Scan, notes: ProjectNotes) -> Option<ProjectNotes> {
-    scan.plan.has_agent().then_some(notes)
+/// Only an agent reads the project's notes. With no agent, the scanner has not waited for the checks
+/// before masking them, so they must not be stored.
+fn for_agents(scan: &Scan, text: String) -> String {
+    if scan.plan.has_agent() { text } else { String::new() }
 }
 
-fn loaded(parts: &[String], gaps: Vec<proto::Gap>, none: &str) -> Coverage {
+/// The coverage of a step that has `loaded` these things. `if_nothing` is its note if there are none.
+fn coverage_of_loading(loaded: &[String], gaps: Vec<proto::Gap>, if_nothing: &str) -> Coverage {
     let gaps: Vec<Gap> = gaps.into_iter().map(Into::into).collect();
-    let note = if parts.is_empty() { none.to_owned() } else { parts.join(", ") };
-    // These steps answer no criterion, so their note is the only place where a gap shows.
+    let note = if loaded.is_empty() { if_nothing.to_owned() } else { loaded.join(", ") };
     match gaps.first() {
-        None if parts.is_empty() => Coverage::skipped(note),
+        None if loaded.is_empty() => Coverage::skipped(note),
         None => Coverage::satisfied(note),
+        // These steps answer no criterion, so their note is the only place where a gap shows.
         Some(first) => {
             let unused = counted(gaps.len(), "file");
-            Coverage::done(
-                format!("{note}; {unused} not used in full, starting with {first}"),
-                gaps,
-            )
+            let note = format!("{note}; {unused} not used in full, starting with {first}");
+            Coverage::done(note, gaps)
         }
     }
 }

@@ -7,7 +7,7 @@ use smith_kit::{describe, gather, pages};
 use smith_proto::{FindUnseenRequest, Finding, Origin, RunState, UnseenPaths};
 use tonic::Status;
 
-use super::{reopen_workspace, scanners};
+use super::workspace;
 use crate::fleet::record::{Scope, Search, paths_of};
 use crate::policy::account;
 use crate::scan::Scan;
@@ -22,10 +22,8 @@ pub(super) async fn change(
 ) -> Result<Option<Latest>, Status> {
     let store = &scan.context.store;
     if !scan.has_answered(Step::DeliverFindings) {
-        let source = scan.request.source.as_ref().and_then(|source| source.kind.as_ref());
-        if let Some(source) =
-            source.filter(|_| scan.job.sweep.is_some() && state == RunState::Failed)
-        {
+        let has_failed_in_sweep = scan.job.sweep.is_some() && state == RunState::Failed;
+        if has_failed_in_sweep && let Some(source) = scan.request.source_kind() {
             store.mark_unscanned(&submission::source_name(source), &scan.id).await?;
         }
         return Ok(None);
@@ -35,8 +33,9 @@ pub(super) async fn change(
         return Ok(None);
     }
     // A subfolder has a record of its own, unless that would list its findings twice.
-    let whole = &checkout.whole_repository;
-    if !whole.is_empty() && store.record_of(whole).await?.is_some() {
+    if let Some(whole) = checkout.whole_repository()
+        && store.record_of(whole).await?.is_some()
+    {
         return Ok(None);
     }
     let earlier = store.record_of(&checkout.repository).await?.unwrap_or_default();
@@ -71,11 +70,16 @@ pub(super) async fn search_of(
 fn question(scan: &Scan, earlier: &[&Finding], delivered: &[Finding]) -> FindUnseenRequest {
     let paths: HashSet<&str> =
         earlier.iter().copied().chain(delivered).flat_map(paths_of).collect();
-    // Otherwise a rule that is gone was withdrawn, and its findings go with it.
-    let may_lack_rules = !scan.outputs.replaced_rules.is_empty();
-    let has_rule = |old: &&&Finding| !matches!(old.origin(), Origin::Master | Origin::Dependency);
-    let in_doubt = earlier.iter().filter(|_| may_lack_rules).filter(has_rule);
-    let rules: HashSet<&str> = in_doubt.map(|old| old.rule.as_str()).collect();
+    // A rule can be missing only if custom rules replace built-in ones. Any other rule that is gone
+    // was withdrawn, and its findings go with it.
+    let mut rules = HashSet::new();
+    if !scan.state.replaced_rules.is_empty() {
+        for old in earlier {
+            if !matches!(old.origin(), Origin::Master | Origin::Dependency) {
+                rules.insert(old.rule.as_str());
+            }
+        }
+    }
     FindUnseenRequest {
         workspace: scan.workspace(),
         paths: paths.into_iter().map(str::to_owned).collect(),
@@ -87,33 +91,34 @@ async fn find_unseen(scan: &Scan, question: &FindUnseenRequest) -> Result<Unseen
     if question.paths.is_empty() {
         return Ok(UnseenPaths::default());
     }
-    let ask = || async {
-        let response = scan.peers().scanner().find_unseen(pages(question.clone())).await?;
-        gather(response.into_inner()).await
-    };
-    if let Ok(unseen) = ask().await {
+    if let Ok(unseen) = ask(scan, question).await {
         return Ok(unseen);
     }
-    reopen_workspace(scan).await?;
-    ask().await
+    // This is no step, so nothing else repeats it for a scanner that has lost the workspace.
+    workspace::reopen(scan).await?;
+    ask(scan, question).await
+}
+
+async fn ask(scan: &Scan, question: &FindUnseenRequest) -> Result<UnseenPaths, Status> {
+    let response = scan.peers().scanner().find_unseen(pages(question.clone())).await?;
+    gather(response.into_inner()).await
 }
 
 fn search(scan: &Scan, paths: Vec<String>, unseen: UnseenPaths) -> Search {
     let excluded: HashSet<String> = unseen.excluded.into_iter().collect();
     let (mut checks, mut gaps) = (BTreeSet::new(), HashSet::new());
-    for (step, coverage) in &scan.trail {
-        for &check in step.checks().iter().filter(|check| scan.plan.checks().contains(check)) {
+    for (&step, coverage) in &scan.trail {
+        for check in scan.plan.checks_of(step) {
             if has_searched(scan, check, coverage.standing) {
                 checks.insert(check);
             }
             gaps.extend(coverage.gaps.iter().map(|gap| (check, gap.subject.clone())));
         }
     }
-    let review = scan.trail.get(&Step::AgenticMaster);
     Search {
         checks,
         gaps,
-        is_reviewed: review.is_some_and(|review| review.standing == Standing::Satisfied),
+        is_reviewed: scan.standing(Step::AgenticMaster) == Some(Standing::Satisfied),
         is_full: scan.plan.checks_left_out().is_empty()
             && scan.request.excludes.is_empty()
             && excluded.is_empty()
@@ -129,9 +134,7 @@ fn search(scan: &Scan, paths: Vec<String>, unseen: UnseenPaths) -> Search {
 fn has_searched(scan: &Scan, check: Check, standing: Standing) -> bool {
     match check {
         // A commit that was not read may hold a secret in any path.
-        Check::History => {
-            standing == Standing::Satisfied && scanners::history_depth(scan).is_none()
-        }
+        Check::History => standing == Standing::Satisfied && scan.request.history_limit().is_none(),
         _ => standing < Standing::Outstanding,
     }
 }

@@ -6,8 +6,8 @@ use smith_kit::describe;
 use smith_proto::Format;
 use tonic::Status;
 
-use super::closing;
 use super::line_comments::{self, Tally};
+use super::report;
 use crate::masking;
 use crate::scan::Scan;
 use crate::thread::{of_job, status};
@@ -17,7 +17,8 @@ pub(super) async fn conversation(scan: &Scan) -> Result<(String, Option<Coverage
     let Some(thread) = of_job(&scan.job)? else { return Ok((String::new(), None)) };
     match thread.conversation(&scan.context.config).await {
         Ok(mut messages) => {
-            masking::prose(scan, messages.iter_mut().map(|it| &mut it.text).collect()).await?;
+            masking::prose(scan, messages.iter_mut().map(|message| &mut message.text).collect())
+                .await?;
             Ok((transcript(&messages), None))
         }
         Err(error) => {
@@ -45,12 +46,15 @@ pub(super) async fn comment(scan: &Scan) -> Result<(String, Vec<Gap>), Status> {
             gaps.push(Gap::new("the comments on lines", describe(&status)));
         }
     }
-    let mut report = closing::report(scan, &[Format::Comment], scan.delivered()?, &scan.trail)?;
-    report.commented = on_lines.commented.iter().map(ToString::to_string).collect();
-    let rendered = closing::render(scan, report).await?;
-    let markdown = rendered.into_iter().flat_map(|(_, text)| text).collect::<Vec<_>>();
-    // A ticket has a comment for each of its project's repositories.
-    let topic = if scan.request.pull_request == 0 { &*scan.job.repository } else { "" };
+    let mut request = report::request(scan, &[Format::Comment], scan.delivered(), &scan.trail)?;
+    request.commented = on_lines.commented.iter().map(ToString::to_string).collect();
+    let documents = report::render(scan, request).await?;
+    let markdown: Vec<u8> = documents.into_iter().flat_map(|(_, text)| text).collect();
+    let topic = match scan.request.pull_request() {
+        Some(_) => "",
+        // A ticket has a comment for each of its project's repositories.
+        None => &scan.job.repository,
+    };
     thread.comment(config, topic, &String::from_utf8_lossy(&markdown)).await.map_err(status)?;
 
     let mut note = format!(" and a comment on {thread}{}", on_lines.note());

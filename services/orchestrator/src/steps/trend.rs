@@ -4,30 +4,27 @@ use std::collections::BTreeMap;
 
 use smith_finding::{CommitId, Coverage, Snapshot, counted};
 use smith_kit::{describe, gather};
-use smith_proto::{
-    Checkout, Churn, Malformed, Outputs, Trend, WorkspaceRef, WriteSnapshotRequest, from_wire,
-    to_wire,
-};
+use smith_proto::{Churn, Malformed, Trend, WriteSnapshotRequest, from_wire, to_wire};
 use tonic::Status;
 
-use super::{Done, prepare};
+use super::{StepResult, workspace};
 use crate::policy::trend;
 use crate::scan::Scan;
+use crate::state::Output;
 
 /// Keeps a trend far below the size limit of a gRPC message.
 const MAX_FIXED_NAMED: usize = 5000;
 
-pub(super) async fn compare(scan: &Scan) -> Result<Done, Status> {
-    let (checkout, facts) = (scan.checkout()?, scan.facts()?);
-    let branch = prepare::masked_branch(scan).await?;
+pub(super) async fn compare(scan: &Scan) -> Result<StepResult, Status> {
+    let (checkout, facts) = (scan.checkout()?, scan.facts());
+    let branch = workspace::masked_branch(scan).await?;
     let mut current = Snapshot {
         date: scan.started,
         branch: branch.clone(),
-        commit: (!checkout.commit.is_empty()).then(|| CommitId::new(&checkout.commit)),
+        commit: checkout.commit().map(CommitId::new),
         ..trend::snapshot(&scan.plan, &scan.trail, &facts)
     };
-    let workspace = WorkspaceRef { workspace: scan.workspace() };
-    let response = scan.peers().workspace().list_snapshots(workspace).await?;
+    let response = scan.peers().workspace().list_snapshots(scan.workspace_ref()).await?;
     let in_repository = gather(response.into_inner()).await?;
     let stored = scan.context.store.snapshots(&checkout.repository, &current).await?;
     let earlier = from_wire(in_repository.snapshots.into_iter().chain(stored))?;
@@ -43,13 +40,12 @@ pub(super) async fn compare(scan: &Scan) -> Result<Done, Status> {
     let note = note(previous, &current, churn);
     let gaps = in_repository.unreadable.into_iter().map(Into::into).collect();
     let previous = previous.cloned().map(counts_only).map(Into::into);
-    let outputs = Outputs {
-        checkout: Some(Checkout { branch, ..Checkout::default() }),
-        trend: Some(Trend { previous, current: Some(current.into()), churn, fixed }),
+    let output = Output::Trend {
+        trend: Trend { previous, current: Some(current.into()), churn, fixed },
         series: to_wire(series.into_iter().map(counts_only)),
-        ..Outputs::default()
+        masked_branch: branch,
     };
-    Ok(Done::with(Coverage::done(note, gaps), outputs))
+    Ok(StepResult::new(Coverage::done(note, gaps), output))
 }
 
 /// Reports show no fingerprints of a snapshot, and they are nearly all of its size.
@@ -75,13 +71,13 @@ fn note(previous: Option<&Snapshot>, current: &Snapshot, churn: Option<Churn>) -
 
 /// This scan's snapshot, with what its model calls have cost so far.
 pub(super) fn current(scan: &Scan) -> Result<Option<Snapshot>, Malformed> {
-    let current = scan.outputs.trend.as_ref().and_then(|trend| trend.current.clone());
+    let current = scan.state.trend.as_ref().and_then(|trend| trend.current.clone());
     let costs = scan.spending.totals().into_iter().filter_map(|usage| usage.cost_usd);
     let cost_usd = costs.fold(0.0, |total, cost| total + cost);
     current.map(|current| Ok(Snapshot { cost_usd, ..current.try_into()? })).transpose()
 }
 
-pub(super) async fn write_snapshot(scan: &Scan) -> Result<Done, Status> {
+pub(super) async fn write_snapshot(scan: &Scan) -> Result<StepResult, Status> {
     let Some(snapshot) = current(scan)? else {
         return Ok(Coverage::skipped("SecurityTrend took no snapshot").into());
     };

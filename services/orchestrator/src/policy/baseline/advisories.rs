@@ -7,9 +7,16 @@ use smith_finding::{Advisory, Finding, Novelty, Package, Severity};
 use super::BaseFinding;
 
 /// How high the base ranked each advisory, by its ecosystem, its package and each of its ids.
-pub(super) struct Known(HashMap<[String; 3], Severity>);
+pub(super) struct BaseAdvisories(HashMap<Key, Severity>);
 
-impl Known {
+#[derive(PartialEq, Eq, Hash)]
+struct Key {
+    ecosystem: String,
+    package: String,
+    advisory_id: String,
+}
+
+impl BaseAdvisories {
     pub(super) fn of(base: &[BaseFinding]) -> Self {
         let mut ranks = HashMap::new();
         for BaseFinding { finding, .. } in base {
@@ -29,12 +36,12 @@ impl Known {
     /// only where it ranks lower, as in a test's fixture, is new.
     pub(super) fn mark(&self, finding: &mut Finding) -> bool {
         let Some(package) = &mut finding.package else { return false };
-        let novelty_of = |advisory: &Advisory| {
+        let mut novelties = Vec::new();
+        for advisory in &package.advisories {
             let rank = advisory.severity.min(finding.severity);
             let is_known = keys(package, advisory).any(|key| self.0.get(&key) >= Some(&rank));
-            if is_known { Novelty::Existing } else { Novelty::New }
-        };
-        let novelties: Vec<_> = package.advisories.iter().map(novelty_of).collect();
+            novelties.push(if is_known { Novelty::Existing } else { Novelty::New });
+        }
         for (advisory, &novelty) in package.advisories.iter_mut().zip(&novelties) {
             advisory.novelty = Some(novelty);
         }
@@ -42,9 +49,13 @@ impl Known {
     }
 }
 
-fn keys<'a>(package: &'a Package, advisory: &'a Advisory) -> impl Iterator<Item = [String; 3]> {
+fn keys<'a>(package: &'a Package, advisory: &'a Advisory) -> impl Iterator<Item = Key> {
     // Lockfiles spell one name in several ways, and no advisory is about two such spellings.
     let name = package.name.to_lowercase().replace(['_', '.'], "-");
     let ids = advisory.aliases.iter().chain([&advisory.id]);
-    ids.map(move |id| [package.ecosystem.clone(), name.clone(), id.clone()])
+    ids.map(move |id| Key {
+        ecosystem: package.ecosystem.clone(),
+        package: name.clone(),
+        advisory_id: id.clone(),
+    })
 }

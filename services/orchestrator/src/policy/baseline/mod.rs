@@ -1,7 +1,7 @@
 //! Which findings are new since the merge base.
 //!
 //! A finding is existing if one of the base's findings accounts for it, and each of those accounts
-//! for one only. `pairing` finds that earlier self. Packages go by their advisories instead.
+//! for one only. `pairing` finds that counterpart. Packages go by their advisories instead.
 
 mod advisories;
 mod pairing;
@@ -60,12 +60,11 @@ impl Comparison {
 
 /// Marks the scanners' `findings` as new or existing. Returns the ignore comments that are not obeyed.
 pub(crate) fn mark_against_scan(findings: &mut [Finding], comparison: &Comparison) -> Vec<String> {
-    let earlier_selves = pairing::earlier_selves(findings, comparison);
-    let known_advisories = advisories::Known::of(&comparison.base);
+    let counterparts = pairing::counterparts(findings, comparison);
+    let known_advisories = advisories::BaseAdvisories::of(&comparison.base);
     let flow_lines = flows_by_line(&comparison.base);
     let mut not_obeyed = Vec::new();
-    for ((finding, place), earlier) in
-        findings.iter_mut().zip(&comparison.places).zip(earlier_selves)
+    for ((finding, place), earlier) in findings.iter_mut().zip(&comparison.places).zip(counterparts)
     {
         let is_existing = if place.in_kept_submodule {
             true
@@ -100,10 +99,9 @@ pub(crate) fn mark_review(
     comparison: &Comparison,
     basis: ReviewBasis,
 ) -> Vec<String> {
-    let earlier_selves = pairing::earlier_selves(findings, comparison);
+    let counterparts = pairing::counterparts(findings, comparison);
     let mut not_obeyed = Vec::new();
-    for ((finding, place), earlier) in
-        findings.iter_mut().zip(&comparison.places).zip(earlier_selves)
+    for ((finding, place), earlier) in findings.iter_mut().zip(&comparison.places).zip(counterparts)
     {
         let was_there = match (basis, finding.novelty) {
             (ReviewBasis::Code, _) => place.same_code,
@@ -120,6 +118,7 @@ pub(crate) fn mark_review(
     not_obeyed
 }
 
+/// The base's flows, under each line that they pass through.
 type FlowsByLine<'a> = HashMap<(&'a RepoPath, u32), Vec<&'a Finding>>;
 
 fn flows_by_line(base: &[BaseFinding]) -> FlowsByLine<'_> {
@@ -127,9 +126,8 @@ fn flows_by_line(base: &[BaseFinding]) -> FlowsByLine<'_> {
     let flows = base.iter().map(|old| &old.finding).filter(|old| old.origin == Origin::Flow);
     for flow in flows {
         for location in flow.flow.iter().map(|step| &step.location).chain(&flow.location) {
-            let lines =
-                location.region.iter().flat_map(|region| region.start_line..=region.end_line);
-            for line in lines {
+            let Some(region) = &location.region else { continue };
+            for line in region.start_line..=region.end_line {
                 by_line.entry((&location.path, line)).or_default().push(flow);
             }
         }
@@ -152,13 +150,14 @@ fn was_there_unreported(
         return place.same_code;
     };
     // A flow stands in for the hits on its lines, which come to light when its route is removed.
-    let stood_in = |flow: &&Finding| {
-        let weaknesses = flow.cwe.zip(finding.cwe);
-        flow.severity >= finding.severity
-            && weaknesses.is_some_and(|(one, other)| one.is_related_to(other))
-    };
-    let flows = finding.path().and_then(|path| flow_lines.get(&(comparison.base_path(path), line)));
-    flows.is_some_and(|flows| flows.iter().any(stood_in))
+    let Some(path) = finding.path() else { return false };
+    let Some(flows) = flow_lines.get(&(comparison.base_path(path), line)) else { return false };
+    flows.iter().any(|flow| stands_in_for(flow, finding))
+}
+
+fn stands_in_for(flow: &Finding, hit: &Finding) -> bool {
+    let (Some(flows_weakness), Some(hits_weakness)) = (flow.cwe, hit.cwe) else { return false };
+    flow.severity >= hit.severity && flows_weakness.is_related_to(hits_weakness)
 }
 
 /// An ignore comment excuses only the finding that it already excused in the base. Takes back any

@@ -1,4 +1,4 @@
-//! Finding each finding's earlier self among those of the base.
+//! Pairing each finding with its counterpart in the merge base.
 
 use std::collections::{BTreeMap, HashMap, VecDeque};
 
@@ -77,7 +77,7 @@ impl Likeness {
 }
 
 /// For each of `findings`, the finding of the base that accounts for it.
-pub(super) fn earlier_selves<'b>(
+pub(super) fn counterparts<'b>(
     findings: &[Finding],
     comparison: &'b Comparison,
 ) -> Vec<Option<&'b Finding>> {
@@ -89,11 +89,12 @@ pub(super) fn earlier_selves<'b>(
     unpaired.sort_by_key(|&index| places[index].changed);
 
     for &likeness in Likeness::VARIANTS {
-        let mut waiting: HashMap<Key<'_>, BTreeMap<Severity, VecDeque<usize>>> = HashMap::new();
+        let mut unpaired_in_base: HashMap<Key<'_>, BTreeMap<Severity, VecDeque<usize>>> =
+            HashMap::new();
         for (index, old) in base.iter().enumerate() {
             if !is_taken[index] && likeness.admits_old(old) {
                 let key = likeness.key(&old.finding, old.finding.source_path());
-                let by_rank = waiting.entry(key).or_default();
+                let by_rank = unpaired_in_base.entry(key).or_default();
                 by_rank.entry(rank(&old.finding)).or_default().push_back(index);
             }
         }
@@ -103,7 +104,9 @@ pub(super) fn earlier_selves<'b>(
                 continue;
             }
             let file = finding.source_path().map(|path| comparison.base_path(path));
-            let Some(by_rank) = waiting.get_mut(&likeness.key(finding, file)) else { continue };
+            let Some(by_rank) = unpaired_in_base.get_mut(&likeness.key(finding, file)) else {
+                continue;
+            };
             // None accounts for a finding that ranks above it: a test's password that moves into
             // production is new.
             let mut high_enough = by_rank.range_mut(rank(finding)..);

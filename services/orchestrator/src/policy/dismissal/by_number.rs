@@ -39,28 +39,34 @@ pub(super) fn pairs<'a, 'r, 's>(
     findings: &[&'a Finding],
     records: &'r [Record<'s>],
 ) -> Vec<(&'a Finding, &'r Record<'s>)> {
-    let mut by_identity: HashMap<Identity, (Vec<&Record<'_>>, BTreeMap<_, Line<'a>>)> =
-        HashMap::new();
+    let mut groups: HashMap<Identity, Group<'a, 'r, 's>> = HashMap::new();
     for record in records {
-        by_identity.entry(record.fingerprint.identity).or_default().0.push(record);
+        groups.entry(record.fingerprint.identity).or_default().records.push(record);
     }
     for &finding in findings {
-        if let Some((_, lines)) = by_identity.get_mut(&finding.first_release_identity()) {
-            lines.entry((finding.path(), finding.start_line())).or_default().push(finding);
+        if let Some(group) = groups.get_mut(&finding.first_release_identity()) {
+            group.lines.entry((finding.path(), finding.start_line())).or_default().push(finding);
         }
     }
     let mut pairs = Vec::new();
-    for (records, lines) in by_identity.into_values() {
+    for Group { records, lines } in groups.into_values() {
         for (line, record) in pair_copies(lines.into_values().collect(), records) {
             // A new finding is dismissed only by a record that was made for it, from a report alone.
-            let was_meant = |finding: &&Finding| !is_new(finding) || record.file.is_none();
-            let has_old = line.iter().any(|finding| !is_new(finding));
-            let meant =
-                line.into_iter().filter(was_meant).filter(|finding| !(has_old && is_new(finding)));
+            // Such a record has no file, and no old finding shares the line.
+            let covers_new = record.file.is_none() && line.iter().all(|finding| is_new(finding));
+            let meant = line.into_iter().filter(|finding| covers_new || !is_new(finding));
             pairs.extend(meant.map(|finding| (finding, record)));
         }
     }
     pairs
+}
+
+/// The records and findings of one identity.
+#[derive(Default)]
+struct Group<'a, 'r, 's> {
+    records: Vec<&'r Record<'s>>,
+    /// By file and line number.
+    lines: BTreeMap<(Option<&'a RepoPath>, Option<u32>), Line<'a>>,
 }
 
 fn is_new(finding: &Finding) -> bool {
@@ -93,6 +99,7 @@ fn pair_copies<'a, 'r, 's>(
             let Some(candidates) = key.and_then(|key| alike.get_mut(&Some(key))) else {
                 return true;
             };
+            // Among lines that are alike, the one with the record's own number is tried first.
             let numbered = Some(position(record)).filter(|&index| keys.get(index) == Some(&key));
             let mut indices =
                 numbered.into_iter().chain(std::iter::from_fn(|| candidates.pop_front()));
@@ -103,10 +110,12 @@ fn pair_copies<'a, 'r, 's>(
     }
     // With no context to say otherwise, what was the only copy is known by its number.
     for record in records.into_iter().filter(|record| record.copies <= 1) {
-        let is_plausible =
-            |line: &mut Line<'a>| record.context.is_none() || line[0].secret.is_some();
-        let line = free.get_mut(position(record)).and_then(|line| line.take_if(is_plausible));
-        pairs.extend(line.map(|line| (line, record)));
+        let Some(slot) = free.get_mut(position(record)) else { continue };
+        if let Some(line) =
+            slot.take_if(|line| record.context.is_none() || line[0].secret.is_some())
+        {
+            pairs.push((line, record));
+        }
     }
     pairs
 }

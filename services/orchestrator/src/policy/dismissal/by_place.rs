@@ -85,6 +85,7 @@ pub(super) fn pairs<'a, 'r, 's>(
     findings: &[&'a Finding],
     records: &'r [Record<'s>],
 ) -> Vec<(&'a Finding, &'r Record<'s>)> {
+    // Only the findings that share a record's identity take part.
     let mut copies: HashMap<Identity, usize> =
         records.iter().map(|record| (record.fingerprint.identity, 0)).collect();
     let mut free_findings = Vec::new();
@@ -97,42 +98,46 @@ pub(super) fn pairs<'a, 'r, 's>(
     let mut free_records: Vec<_> = records.iter().collect();
     let mut pairs = Vec::new();
     for (likeness, novelty) in ROUNDS {
-        let mut groups: HashMap<Traits<'_>, (Vec<_>, Vec<_>)> = HashMap::new();
-        let takes_part =
-            |finding: &mut &Finding| finding.novelty.unwrap_or(Novelty::Existing) == novelty;
-        for finding in free_findings.extract_if(.., takes_part).collect::<Vec<_>>() {
-            groups
-                .entry(Traits::of_finding(finding).narrowed_to(likeness))
-                .or_default()
-                .0
-                .push(finding);
+        let mut groups: HashMap<Traits<'_>, Group<'a, 'r, 's>> = HashMap::new();
+        for finding in std::mem::take(&mut free_findings) {
+            // With no baseline, nothing is new.
+            if finding.novelty.unwrap_or(Novelty::Existing) != novelty {
+                free_findings.push(finding);
+                continue;
+            }
+            let traits = Traits::of_finding(finding).narrowed_to(likeness);
+            groups.entry(traits).or_default().findings.push(finding);
         }
         for record in std::mem::take(&mut free_records) {
-            groups
-                .entry(Traits::of_record(record).narrowed_to(likeness))
-                .or_default()
-                .1
-                .push(record);
+            let traits = Traits::of_record(record).narrowed_to(likeness);
+            groups.entry(traits).or_default().records.push(record);
         }
-        for (mut alike, mut wanting) in groups.into_values() {
+        for Group { mut findings, mut records } in groups.into_values() {
             // With more findings than records, nothing says which of them were meant.
-            let is_clear = alike.len() <= wanting.len() || likeness == Likeness::Renumbered;
-            alike.sort_by(|one, other| other.by_place(one));
-            wanting.sort_by_key(|record| record.fingerprint);
-            for record in wanting {
-                let is_meant = |finding: &mut &Finding| {
-                    is_clear
-                        && is_sure(likeness, finding, record, copies[&record.fingerprint.identity])
-                };
-                match alike.pop_if(is_meant) {
+            let is_clear = findings.len() <= records.len() || likeness == Likeness::Renumbered;
+            // They are taken from the end, so the first in the file is put last.
+            findings.sort_by(|one, other| other.by_place(one));
+            records.sort_by_key(|record| record.fingerprint);
+            for record in records {
+                let copies = copies[&record.fingerprint.identity];
+                let meant = findings
+                    .pop_if(|finding| is_clear && is_sure(likeness, finding, record, copies));
+                match meant {
                     Some(finding) => pairs.push((finding, record)),
                     None => free_records.push(record),
                 }
             }
-            free_findings.extend(alike);
+            free_findings.extend(findings);
         }
     }
     pairs
+}
+
+/// The findings and records that are alike in one round.
+#[derive(Default)]
+struct Group<'a, 'r, 's> {
+    findings: Vec<&'a Finding>,
+    records: Vec<&'r Record<'s>>,
 }
 
 /// Whether a finding that has `likeness` to `record` is the one that it was meant for, when the

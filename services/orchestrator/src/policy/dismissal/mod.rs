@@ -12,7 +12,7 @@ use std::collections::HashMap;
 
 use jiff::civil::Date;
 use smith_finding::{Anchor, Finding, Fingerprint, Identity, Novelty};
-use smith_proto::{Dismissal, DismissedBy};
+use smith_proto::{Dismissal, DismissedBy, non_empty};
 
 /// A finding that is not delivered.
 #[derive(Clone, Debug)]
@@ -35,12 +35,11 @@ struct Record<'a> {
 
 impl<'a> Record<'a> {
     fn read(stored: &'a Dismissal) -> Option<Self> {
-        let hash = |text: &String| Identity::try_from(text.clone()).ok();
         Some(Self {
             fingerprint: stored.fingerprint.parse().ok()?,
-            file: Some(stored.file.as_str()).filter(|file| !file.is_empty()),
-            scope: hash(&stored.scope),
-            context: hash(&stored.context),
+            file: non_empty(&stored.file),
+            scope: Identity::try_from(stored.scope.clone()).ok(),
+            context: Identity::try_from(stored.context.clone()).ok(),
             copies: stored.copies as usize,
             stored,
         })
@@ -57,9 +56,10 @@ impl<'a> Record<'a> {
     }
 }
 
-/// Whether `dismissal` has not expired by `today`.
+/// Whether `dismissal` has not expired by `today`. One whose date cannot be read does not hold.
 pub(crate) fn holds(dismissal: &Dismissal, today: Date) -> bool {
-    dismissal.expires.is_empty() || dismissal.expires.parse().is_ok_and(|last: Date| today <= last)
+    let Some(expires) = non_empty(&dismissal.expires) else { return true };
+    expires.parse().is_ok_and(|last_day: Date| today <= last_day)
 }
 
 /// Each of `findings` that one of `records` dismisses `today`, with that record.
@@ -72,10 +72,10 @@ pub fn recorded<'f, 'r>(
     let (mut placed, numbered): (Vec<_>, Vec<_>) =
         holding.partition(|record| record.fingerprint.names_a_place());
     follow_into_infrastructure(&mut placed, findings);
-    let pairs =
-        by_number::pairs(findings, &numbered).into_iter().chain(by_place::pairs(findings, &placed));
-    let meant = pairs.filter(|(finding, record)| record.knows_advisories(finding));
-    meant.map(|(finding, record)| (finding, record.stored)).collect()
+    let mut pairs = by_number::pairs(findings, &numbered);
+    pairs.extend(by_place::pairs(findings, &placed));
+    pairs.retain(|(finding, record)| record.knows_advisories(finding));
+    pairs.into_iter().map(|(finding, record)| (finding, record.stored)).collect()
 }
 
 /// Release 0.2.0 found infrastructure's flaws by regular expression, under other fingerprints. Its

@@ -15,7 +15,7 @@ use super::gate;
 
 /// What the master answered, and what it had seen.
 #[derive(Debug, Default)]
-pub(crate) struct Review {
+pub(crate) struct MasterAnswer {
     pub(crate) findings: Vec<Finding>,
     /// The lines that it was shown.
     pub(crate) shown: Vec<Location>,
@@ -37,11 +37,16 @@ pub(crate) struct Merged {
 }
 
 /// Decides what goes forward from a review that answered. `fail_on` is the gate's threshold.
-pub(crate) fn merge(review: Review, facts: Vec<Finding>, fail_on: Option<Severity>) -> Merged {
-    let Review { mut findings, shown, reconciled, confirmed, mut reasons } = review;
-    let shown = Shown::new(&shown);
+pub(crate) fn merge(
+    answer: MasterAnswer,
+    facts: Vec<Finding>,
+    fail_on: Option<Severity>,
+) -> Merged {
+    let MasterAnswer { mut findings, shown, reconciled, confirmed, mut reasons } = answer;
+    let shown = ShownLines::new(&shown);
+    // A claim about a file that the master never read is only a suspicion.
     for finding in &mut findings {
-        if finding.path().is_none_or(|path| !shown.file(path)) {
+        if finding.path().is_none_or(|path| !shown.has_file(path)) {
             finding.evidence_mode = EvidenceMode::Potential;
         }
     }
@@ -62,17 +67,19 @@ pub(crate) fn merge(review: Review, facts: Vec<Finding>, fail_on: Option<Severit
             }
             None => {}
         }
-        let was_judged = reconciled.contains(&fact.fingerprint) && shown.line_of(&fact);
         let stated = reasons.remove(&fact.fingerprint).filter(|reason| !reason.trim().is_empty());
-        let reason = match covering.get(&fact.fingerprint) {
-            _ if confirmed.contains(&fact.fingerprint) => None,
-            // Being covered is no reason against a fact, so it clears nothing at the gate.
-            Some(place) => {
+        // The master's word counts only on a fact that was put to it, and whose line it has seen.
+        let was_judged = reconciled.contains(&fact.fingerprint) && shown.has_line_of(&fact);
+        let reason_to_dismiss =
+            if must_stand || !was_judged || confirmed.contains(&fact.fingerprint) {
+                None
+            } else if let Some(place) = covering.get(&fact.fingerprint) {
+                // Being covered is no reason against a fact, so it clears nothing at the gate.
                 (!trips_gate).then(|| format!("its finding at {place} covers this one too"))
-            }
-            None => stated.or_else(|| reason_in_silence(&fact, trips_gate)),
-        };
-        match reason.filter(|_| was_judged && !must_stand) {
+            } else {
+                stated.or_else(|| reason_in_silence(&fact, trips_gate))
+            };
+        match reason_to_dismiss {
             Some(reason) => {
                 merged.dismissed.push(Dismissed { finding: fact, by: DismissedBy::Master, reason });
             }
@@ -100,9 +107,10 @@ fn reason_in_silence(fact: &Finding, trips_gate: bool) -> Option<String> {
     (!needs_a_reason).then(|| "the master read this line and did not flag it".to_owned())
 }
 
-struct Shown<'a>(HashMap<&'a RepoPath, Vec<&'a Location>>);
+/// The lines that the master was shown, by file.
+struct ShownLines<'a>(HashMap<&'a RepoPath, Vec<&'a Location>>);
 
-impl<'a> Shown<'a> {
+impl<'a> ShownLines<'a> {
     fn new(locations: &'a [Location]) -> Self {
         let mut by_path: HashMap<_, Vec<_>> = HashMap::new();
         for location in locations {
@@ -111,11 +119,11 @@ impl<'a> Shown<'a> {
         Self(by_path)
     }
 
-    fn file(&self, path: &RepoPath) -> bool {
+    fn has_file(&self, path: &RepoPath) -> bool {
         self.0.contains_key(path)
     }
 
-    fn line_of(&self, fact: &Finding) -> bool {
+    fn has_line_of(&self, fact: &Finding) -> bool {
         let (Some(path), Some(line)) = (fact.path(), fact.start_line()) else { return false };
         let mut regions = self.0.get(path).into_iter().flatten().flat_map(|shown| &shown.region);
         regions.any(|region| region.has_line(line))

@@ -34,36 +34,48 @@ impl Authored {
 
     /// For each of `facts`, takes out the finding that restates it.
     ///
-    /// A finding restates one fact. Those that start on the very line of a fact are served first,
-    /// then those that say they cover it and share its lines or its weakness, and last those anywhere along its flow. So a wide
-    /// range or a shared source does not draw a finding away from its own sink.
+    /// A finding restates one fact, and the surest matches are made first. Otherwise a wide range or
+    /// a shared source would draw a finding away from its own sink.
     pub(super) fn take_restatements(&mut self, facts: &[Finding]) -> Vec<Option<Finding>> {
-        let starts_there =
-            |own: &Location, place: &Location| own.start_line() == place.start_line();
-        let mut taken: Vec<_> =
-            facts.iter().map(|fact| self.take(fact, &fact.location, starts_there)).collect();
-        let mut by_covered = HashMap::new();
-        for (index, finding) in self.slots.iter().enumerate() {
-            by_covered.extend(
-                finding.iter().flat_map(|finding| &finding.covers).map(|&fact| (fact, index)),
-            );
+        // First, findings that start on the very line of a fact.
+        let mut restatements = Vec::new();
+        for fact in facts {
+            restatements.push(self.take(fact, &fact.location, start_together));
         }
+
+        // Then those that say they cover a fact, and share its lines or else its weakness.
+        let slot_covering = self.slots_by_covered_fact();
         for suits in [is_along, is_same_weakness] {
-            for (fact, taken) in facts.iter().zip(&mut taken).filter(|(_, taken)| taken.is_none()) {
-                // A finding about the code that uses a leaked key or a vulnerable package stands beside it.
-                if let (None, None, Some(&index)) =
-                    (&fact.secret, &fact.package, by_covered.get(&fact.fingerprint))
-                {
-                    *taken = self.slots[index].take_if(|own| suits(own, fact));
+            for (fact, restatement) in facts.iter().zip(&mut restatements) {
+                // A finding about code that uses a leaked key or a vulnerable package stands beside it.
+                if restatement.is_some() || fact.secret.is_some() || fact.package.is_some() {
+                    continue;
+                }
+                if let Some(&index) = slot_covering.get(&fact.fingerprint) {
+                    *restatement = self.slots[index].take_if(|own| suits(own, fact));
                 }
             }
         }
-        for (fact, taken) in facts.iter().zip(&mut taken).filter(|(_, taken)| taken.is_none()) {
-            *taken = self.take(fact, places_of(fact), overlap);
+
+        // Last, those that are anywhere along a fact's flow.
+        for (fact, restatement) in facts.iter().zip(&mut restatements) {
+            if restatement.is_none() {
+                *restatement = self.take(fact, places_of(fact), overlap);
+            }
         }
-        taken
+        restatements
     }
 
+    fn slots_by_covered_fact(&self) -> HashMap<Fingerprint, usize> {
+        let mut slots = HashMap::new();
+        for (index, slot) in self.slots.iter().enumerate() {
+            let Some(finding) = slot else { continue };
+            slots.extend(finding.covers.iter().map(|&fact| (fact, index)));
+        }
+        slots
+    }
+
+    /// Takes out the first finding that has the weakness of `fact`, at one of `places`.
     fn take<'a>(
         &mut self,
         fact: &Finding,
@@ -76,12 +88,10 @@ impl Authored {
         }
         for place in places {
             for &index in self.by_file.get(&place.path).into_iter().flatten() {
-                let restates = |own: &mut Finding| {
-                    own.location.as_ref().is_some_and(|own| is_there(own, place))
-                        && is_same_weakness(own, fact)
-                };
-                if let Some(finding) = self.slots[index].take_if(restates) {
-                    return Some(finding);
+                let Some(own) = &self.slots[index] else { continue };
+                let is_at_place = own.location.as_ref().is_some_and(|own| is_there(own, place));
+                if is_at_place && is_same_weakness(own, fact) {
+                    return self.slots[index].take();
                 }
             }
         }
@@ -104,6 +114,10 @@ fn is_along(authored: &Finding, fact: &Finding) -> bool {
     places_of(fact).any(|place| own.path == place.path && overlap(own, place))
 }
 
+fn start_together(one: &Location, other: &Location) -> bool {
+    one.start_line() == other.start_line()
+}
+
 fn overlap(one: &Location, other: &Location) -> bool {
     let (Some(one), Some(other)) = (&one.region, &other.region) else { return false };
     one.start_line <= other.end_line && other.start_line <= one.end_line
@@ -123,8 +137,8 @@ fn is_same_weakness(authored: &Finding, fact: &Finding) -> bool {
     }
 }
 
-/// The master's `restatement` in place of `fact`. It keeps what only the scanner knows, the
-/// fingerprint above all, so that one dismissal holds with and without a model.
+/// If the master and a scanner report the same flaw, the master's `restatement` is kept. It takes the
+/// fingerprint and the place of the scanner's `fact`, so one dismissal holds with and without a model.
 pub(super) fn in_place_of(fact: Finding, restatement: Finding) -> Finding {
     let mut details = restatement.details;
     if restatement.severity < fact.severity {

@@ -9,18 +9,19 @@ use super::super::samples::{
 use super::*;
 
 /// A review that was shown lines 1 to 50 of the samples' file, and reconciled `facts`.
-fn having_read(facts: &[Finding]) -> Review {
-    Review {
+fn having_read(facts: &[Finding]) -> MasterAnswer {
+    MasterAnswer {
         shown: vec![Location { region: Some(Region::lines(1, 50)), ..place("app.py", 1) }],
         reconciled: facts.iter().map(|fact| fact.fingerprint).collect(),
-        ..Review::default()
+        ..MasterAnswer::default()
     }
 }
 
 #[test]
 fn a_fact_that_the_master_was_never_shown_is_delivered_at_any_severity() {
     let facts = vec![hit("a", 1, Critical), hit("b", 2, High), hit("c", 3, Medium)];
-    let review = Review { findings: vec![authored("own", 9, Low)], ..Review::default() };
+    let review =
+        MasterAnswer { findings: vec![authored("own", 9, Low)], ..MasterAnswer::default() };
     assert_eq!(titles(&merge(review, facts, None).findings), ["a", "b", "c", "own"]);
 }
 
@@ -38,11 +39,12 @@ fn a_finding_restates_a_flow_from_any_of_its_steps_but_only_for_a_related_weakne
     let facts = vec![weakness(78, flow("flow", 2, 8, Critical))];
     let unnamed = Finding { category: Category::new("other"), ..authored("unnamed", 8, Low) };
     let others = vec![weakness(200, authored("note", 8, Low)), unnamed];
-    let merged = merge(Review { findings: others, ..having_read(&facts) }, facts.clone(), None);
+    let merged =
+        merge(MasterAnswer { findings: others, ..having_read(&facts) }, facts.clone(), None);
     assert_eq!(titles(&merged.findings), ["flow", "note", "unnamed"]);
 
     let findings = vec![weakness(77, authored("own", 2, High))];
-    let merged = merge(Review { findings, ..having_read(&facts) }, facts.clone(), None);
+    let merged = merge(MasterAnswer { findings, ..having_read(&facts) }, facts.clone(), None);
     assert_eq!(titles(&merged.findings), ["own"]);
     assert_eq!(merged.findings[0].flow, facts[0].flow);
 }
@@ -52,7 +54,7 @@ fn a_finding_stands_for_the_facts_that_it_covers_but_clears_none_at_the_gate() {
     let facts = vec![flow("first", 1, 2, High), flow("second", 3, 4, High), hit("third", 5, Low)];
     let covers = facts.iter().map(|fact| fact.fingerprint).collect();
     let findings = vec![Finding { covers, ..authored("own", 40, High) }];
-    let review = || Review { findings: findings.clone(), ..having_read(&facts) };
+    let review = || MasterAnswer { findings: findings.clone(), ..having_read(&facts) };
 
     let merged = merge(review(), facts.clone(), None);
     assert_eq!((titles(&merged.findings), merged.dismissed.len()), (vec!["own"], 2));
@@ -63,14 +65,15 @@ fn a_finding_stands_for_the_facts_that_it_covers_but_clears_none_at_the_gate() {
 #[test]
 fn a_fact_that_the_master_confirms_is_delivered_as_the_scanner_wrote_it() {
     let facts = vec![hit("true", 1, Low), hit("passed over", 2, Low)];
-    let review = Review { confirmed: [facts[0].fingerprint].into(), ..having_read(&facts) };
+    let review = MasterAnswer { confirmed: [facts[0].fingerprint].into(), ..having_read(&facts) };
     assert_eq!(titles(&merge(review, facts, None).findings), ["true"]);
 }
 
 #[test]
 fn the_master_wins_a_collision_under_the_facts_fingerprint() {
     let fact = hit("fact", 4, Critical);
-    let review = Review { findings: vec![authored("own", 4, Low)], ..Review::default() };
+    let review =
+        MasterAnswer { findings: vec![authored("own", 4, Low)], ..MasterAnswer::default() };
     let merged = merge(review, vec![fact.clone()], None);
     assert_eq!(titles(&merged.findings), ["own"]);
     assert_eq!(merged.findings[0].fingerprint, fact.fingerprint);
@@ -91,7 +94,7 @@ fn a_password_is_dismissed_only_with_a_stated_reason_and_a_token_never() {
         password.secret.as_mut().unwrap().kind = SecretKind::Context;
     }
     let reasons = [0, 2].map(|index| (facts[index].fingerprint, "a fixture".to_owned())).into();
-    let merged = merge(Review { reasons, ..having_read(&facts) }, facts, None);
+    let merged = merge(MasterAnswer { reasons, ..having_read(&facts) }, facts, None);
     assert_eq!(titles(&merged.findings), ["passed over", "token"]);
     assert_eq!(merged.dismissed[0].reason, "a fixture");
 }
@@ -101,7 +104,7 @@ fn history_and_advisories_survive_reading_reasons_and_collisions() {
     let facts = vec![committed("old key", 1, false), vulnerable("package", 2, High)];
     let reasons = facts.iter().map(|fact| (fact.fingerprint, "fine".to_owned())).collect();
     let findings = vec![authored("other bug", 1, Low), authored("outdated", 2, Low)];
-    let merged = merge(Review { findings, reasons, ..having_read(&facts) }, facts, None);
+    let merged = merge(MasterAnswer { findings, reasons, ..having_read(&facts) }, facts, None);
     assert_eq!(titles(&merged.findings), ["old key", "package", "other bug"]);
     assert_eq!((merged.findings[1].severity, &*merged.findings[1].details), (High, "outdated"));
 }
@@ -114,7 +117,7 @@ fn analysis_of_a_file_that_was_never_read_is_only_potential() {
         ..authored(path, 1, High)
     };
     let findings = vec![claim("app.py"), claim("unread.py")];
-    let merged = merge(Review { findings, ..having_read(&[]) }, Vec::new(), None);
+    let merged = merge(MasterAnswer { findings, ..having_read(&[]) }, Vec::new(), None);
     let modes: Vec<_> = merged.findings.iter().map(|finding| finding.evidence_mode).collect();
     assert_eq!(modes, [EvidenceMode::AnalyzedFromSource, EvidenceMode::Potential]);
 }
@@ -131,7 +134,7 @@ proptest! {
             .map(|(index, &(line, severity))| hit(&index.to_string(), line, severity))
             .collect();
         let findings = own_lines.iter().map(|&line| authored("own", line, Low)).collect();
-        let merged = merge(Review { findings, ..having_read(&facts) }, facts.clone(), None);
+        let merged = merge(MasterAnswer { findings, ..having_read(&facts) }, facts.clone(), None);
         let dismissed = merged.dismissed.iter().map(|dismissed| &dismissed.finding);
         let listed: Vec<_> = merged.findings.iter().chain(dismissed).collect();
         for fact in &facts {
