@@ -40,9 +40,11 @@ pub(crate) struct Client(OrchestratorClient<Channel>);
 /// A refused request is the user's mistake; anything else is a failure.
 pub(crate) fn explain(status: Status) -> anyhow::Error {
     match status.code() {
+        // Only an error of the transport has a source. A server's own answer has none.
         _ if status.source().is_some() => {
             let cause = describe(&status);
-            let hint = HINTS.iter().find(|(sign, _)| cause.contains(sign)).map_or("", |it| it.1);
+            let known = HINTS.iter().find(|(sign, _)| cause.contains(sign));
+            let hint = known.map_or("", |(_, hint)| hint);
             anyhow!("cannot reach the server: {cause}{hint}")
         }
         Code::InvalidArgument
@@ -143,7 +145,7 @@ where
     loop {
         match call().await {
             Ok(response) => return Ok(response.into_inner()),
-            Err(status) if is_busy(&status) || outage.0.is_some() => {
+            Err(status) if is_busy(&status) || outage.since.is_some() => {
                 outage.wait_out(status).await?
             }
             Err(status) => return Err(explain(status)),
@@ -164,7 +166,10 @@ impl Watch {
             None => self.client.0.watch(self.request.clone()).await?.into_inner(),
         };
         let event = events.message().await?;
-        self.request.after = event.as_ref().map_or(self.request.after, |event| event.sequence);
+        if let Some(event) = &event {
+            self.request.after = event.sequence;
+        }
+        // After an error the stream is not put back, so the next call connects again.
         self.events = Some(events);
         Ok(event)
     }
@@ -172,12 +177,15 @@ impl Watch {
 
 /// A stretch of time in which the server could not be reached.
 #[derive(Default)]
-pub(crate) struct Outage(Option<Instant>);
+pub(crate) struct Outage {
+    /// Absent until a call has failed.
+    since: Option<Instant>,
+}
 
 impl Outage {
     /// Waits for the next try, or fails if another would not help.
     pub(crate) async fn wait_out(&mut self, status: Status) -> anyhow::Result<()> {
-        let since = *self.0.get_or_insert_with(Instant::now);
+        let since = *self.since.get_or_insert_with(Instant::now);
         if !is_transient(&status) || since.elapsed() > PATIENCE {
             return Err(explain(status));
         }

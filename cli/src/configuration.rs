@@ -8,8 +8,8 @@ use smith_git::Repository;
 use smith_policy::{Layer, Policies};
 use smith_project::ProjectFiles;
 
-use crate::commands::Global;
 use crate::exit::{BadUsage, OrBadUsage};
+use crate::flags::Global;
 use crate::terminal;
 
 /// The configuration of a command that scans nothing.
@@ -34,10 +34,9 @@ pub(crate) fn for_scan(
             terminal::warning(
                 "the baseline has no configuration file, so the branch's is not obeyed",
             );
-            Config::load(&Lookup {
-                folder: lookup.environment.home().unwrap_or_else(root),
-                ..lookup
-            })
+            // Looking from outside the checkout finds the user's own file, if there is one.
+            let folder = lookup.environment.home().unwrap_or_else(root);
+            Config::load(&Lookup { folder, ..lookup })
         }
         None => Config::load(&lookup),
     };
@@ -45,7 +44,7 @@ pub(crate) fn for_scan(
     if global.config.is_none() {
         config.home_policy = home_policy(&config, environment)?;
     }
-    config.warnings.iter().for_each(|warning| terminal::warning(warning));
+    terminal::warnings(&config.warnings);
     Ok(config)
 }
 
@@ -85,6 +84,10 @@ fn baseline_file(tree: &Path, baseline: &str) -> Option<(&'static str, String)> 
     }
     let repository = Repository::discover(here).ok()??;
     let tip = repository.resolve(baseline).ok()?;
-    let read = |path| Some((path, repository.read_text(&tip, &RepoPath::new(path).ok()?).ok()??));
-    DISCOVERED_PATHS.into_iter().find_map(read)
+    for path in DISCOVERED_PATHS {
+        if let Ok(Some(text)) = repository.read_text(&tip, &RepoPath::new(path).ok()?) {
+            return Some((path, text));
+        }
+    }
+    None
 }

@@ -1,4 +1,9 @@
 //! The `agent-smith` binary: a gRPC client of the orchestrator, and `serve` for each service.
+//!
+//! Each subcommand has a module in `commands`, and returns an `Exit`. A command that scans talks to a
+//! `Client`, which is either connected to a server or to five services that `Wiring` has started in
+//! this process. What several commands share is outside `commands`: their common flags in `flags`,
+//! and their work on a checkout's `.agentsmith/` in `project`.
 
 mod access;
 mod client;
@@ -6,7 +11,11 @@ mod cluster;
 mod commands;
 mod configuration;
 mod exit;
+mod flags;
 mod fleet_client;
+mod project;
+mod report_files;
+mod rules;
 mod signals;
 mod telemetry;
 mod terminal;
@@ -46,7 +55,8 @@ fn run(cli: Cli) -> anyhow::Result<Exit> {
     let is_one_scan = cli.is_one_scan();
     let mut runtime = tokio::runtime::Builder::new_multi_thread();
     if is_one_scan {
-        // Its services only hand work to other threads. On one thread, a call wakes no other.
+        // The services only hand work to other threads. If they share one thread, a call from one
+        // to another does not have to wake a second.
         runtime.worker_threads(1);
     }
     let runtime = runtime.enable_all().build()?;

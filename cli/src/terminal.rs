@@ -21,7 +21,7 @@ pub(crate) fn masked(message: &str) -> String {
 
 /// Writes `text` to standard output as it is. A reader that has gone away changes no outcome.
 pub(crate) fn print(text: impl Display) -> io::Result<()> {
-    // The stream passes each stretch of one style on by itself, so they are gathered first.
+    // The stream would make a write for each stretch of one style, so the text is buffered first.
     let choice = anstream::AutoStream::choice(&io::stdout());
     let mut styled = anstream::AutoStream::new(Vec::new(), choice);
     write!(styled, "{text}")?;
@@ -52,6 +52,12 @@ pub(crate) fn warning(message: &str) {
         return tracing::warn!("{message}");
     }
     labelled(AnsiColor::Yellow.on_default().bold(), "warning", message);
+}
+
+pub(crate) fn warnings(messages: impl IntoIterator<Item = impl Display>) {
+    for message in messages {
+        warning(&message.to_string());
+    }
 }
 
 pub(crate) fn error(message: &str) {

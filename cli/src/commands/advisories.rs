@@ -12,12 +12,12 @@ use crate::{configuration, terminal};
 
 #[derive(Subcommand)]
 pub(super) enum Command {
-    /// Build the indexed copy that offline scans use, from OSV's dumps or from local records
+    /// Download OSV's advisories, and index them for offline scans
     Update {
         /// A folder or zip of OSV records to use instead of downloading
         #[arg(long, visible_alias = "advisories", value_name = "PATH")]
         from: Option<PathBuf>,
-        /// Only these ecosystems, by OSV's names [default: all]
+        /// Update only these ecosystems, named as OSV names them [default: all]
         #[arg(long, value_name = "NAME", value_delimiter = ',')]
         ecosystem: Vec<Ecosystem>,
     },
@@ -28,7 +28,7 @@ pub(super) async fn run(command: Command, global: &Global) -> anyhow::Result<Exi
     let mut settings = audit_settings(&configuration::load(global)?, &smith_config::state_dir());
     settings.advisories = from.or(settings.advisories);
     let update = update_advisories(&settings, &ecosystem).await?;
-    update.gaps.iter().for_each(|gap| terminal::warning(&gap.to_string()));
+    terminal::warnings(&update.gaps);
     terminal::say(&update)?;
     Ok(Exit::Done)
 }

@@ -8,45 +8,35 @@ use serde_json::json;
 use smith_finding::{Coverage, Fingerprint, RepoPath, Standing, counted};
 use smith_project::{Dismissal, ProjectFiles, Record, Sighting};
 
-use super::Global;
-use super::dismiss::lookup::{self, Survey};
-use super::dismiss::selection::{Selection, SelectionFlags};
-use super::dismiss::{project_folder, today};
 use crate::exit::{BadUsage, Exit, OrBadUsage};
+use crate::flags::{FindingFlags, Global, Selection, SelectionFlags};
+use crate::project::dismissal::{heading, place};
+use crate::project::survey::{self, Survey};
+use crate::project::{self, today};
 use crate::{configuration, terminal};
 
 #[derive(Args)]
 pub(super) struct Flags {
     #[command(subcommand)]
     command: Command,
-    /// The folder that is scanned
+    /// The folder whose dismissals are meant
     #[arg(long, global = true, value_name = "PATH", default_value = ".")]
     source_path: PathBuf,
 }
 
 #[derive(Subcommand)]
 enum Command {
-    /// Print each record: its finding, who dismissed it when, and why
+    /// List each dismissal with its finding, author, date and reason
     List {
         #[command(flatten)]
         selection: SelectionFlags,
-        /// The format
+        /// The format of the list
         #[arg(long, value_name = "FORMAT", default_value = "console", ignore_case = true)]
         output: Format,
     },
-    /// Delete records, so that their findings count again
-    Undo {
-        /// The records' fingerprints, as `list` shows them
-        #[arg(
-            value_name = "FINGERPRINT",
-            required_unless_present = "selection",
-            conflicts_with = "selection"
-        )]
-        fingerprints: Vec<Fingerprint>,
-        #[command(flatten)]
-        selection: SelectionFlags,
-    },
-    /// Delete the records that have expired, or whose finding is gone
+    /// Delete dismissals, so that their findings count again
+    Undo(FindingFlags),
+    /// Delete the dismissals that have expired, or whose finding is gone
     Prune {
         /// List them, and delete nothing
         #[arg(long)]
@@ -61,28 +51,17 @@ enum Format {
 }
 
 pub(super) async fn run(flags: Flags, global: &Global) -> anyhow::Result<Exit> {
-    let folder = project_folder(&flags.source_path)?;
+    let folder = project::folder(&flags.source_path)?;
     let files = ProjectFiles::open(&folder).or_bad_usage()?;
     let mut gaps = Vec::new();
     let mut records = files.records(&mut gaps);
-    gaps.iter().for_each(|gap| terminal::warning(&format!("cannot read {gap}")));
+    terminal::warnings(gaps.iter().map(|gap| format!("cannot read {gap}")));
     records.sort_by(|one, other| one.dismissal.sighting.place.cmp(&other.dismissal.sighting.place));
     match flags.command {
         Command::List { selection, output } => {
             list(&picked(&records, &selection.compile()?), output)?
         }
-        Command::Undo { fingerprints, selection } => {
-            let mut undone = picked(&records, &selection.compile()?);
-            if !fingerprints.is_empty() {
-                undone = named(&records, &fingerprints)?;
-            }
-            if undone.is_empty() {
-                return Err(BadUsage("no dismissal has that rule and path".into()).into());
-            }
-            files.forget(&undone)?;
-            undone.iter().try_for_each(|record| terminal::say(heading(&record.dismissal)))?;
-            terminal::say(format_args!("Undid {}.", counted(undone.len(), "dismissal")))?;
-        }
+        Command::Undo(findings) => undo(&files, &records, &findings)?,
         Command::Prune { dry_run } => {
             let stale = stale(&records, &folder, global).await?;
             if !dry_run {
@@ -99,17 +78,21 @@ pub(super) async fn run(flags: Flags, global: &Global) -> anyhow::Result<Exit> {
     Ok(Exit::Done)
 }
 
-/// One line that says which finding `dismissal` is about.
-pub(super) fn heading(dismissal: &Dismissal) -> String {
-    let Sighting { rule, title, place, file, .. } = &dismissal.sighting;
-    let place = place.clone().or(file.as_ref().map(RepoPath::to_string));
-    let parts = [
-        Some(dismissal.fingerprint.to_string()),
-        rule.as_ref().map(ToString::to_string),
-        place,
-        title.clone(),
-    ];
-    parts.into_iter().flatten().collect::<Vec<_>>().join("  ")
+fn undo(files: &ProjectFiles, records: &[Record], findings: &FindingFlags) -> anyhow::Result<()> {
+    let undone = match findings.fingerprints.as_slice() {
+        [] => picked(records, &findings.selection.compile()?),
+        fingerprints => named(records, fingerprints)?,
+    };
+    if undone.is_empty() {
+        let message =
+            "no dismissal has that rule and path: `agent-smith dismissals list` shows them";
+        return Err(BadUsage(message.into()).into());
+    }
+    files.forget(&undone)?;
+    for record in &undone {
+        terminal::say(heading(&record.dismissal))?;
+    }
+    Ok(terminal::say(format_args!("Undid {}.", counted(undone.len(), "dismissal")))?)
 }
 
 fn has_expired(dismissal: &Dismissal) -> bool {
@@ -123,11 +106,14 @@ fn path_of(sighting: &Sighting) -> Option<RepoPath> {
 }
 
 fn picked<'r>(records: &'r [Record], selection: &Selection) -> Vec<&'r Record> {
-    let is_picked = |record: &&Record| {
+    let mut picked = Vec::new();
+    for record in records {
         let sighting = &record.dismissal.sighting;
-        selection.picks(sighting.rule.as_ref(), path_of(sighting).as_ref())
-    };
-    records.iter().filter(is_picked).collect()
+        if selection.picks(sighting.rule.as_ref(), path_of(sighting).as_ref()) {
+            picked.push(record);
+        }
+    }
+    picked
 }
 
 fn named<'r>(
@@ -172,7 +158,7 @@ fn row(record: &Record) -> serde_json::Value {
         "fingerprint": fingerprint,
         "rule": sighting.rule,
         "title": sighting.title,
-        "place": sighting.place.clone().or(sighting.file.as_ref().map(RepoPath::to_string)),
+        "place": place(sighting),
         "author": signature.author,
         "date": signature.date,
         "expires": expires,
@@ -191,7 +177,7 @@ async fn stale<'r>(
         return Ok(Vec::new());
     }
     let config = configuration::for_scan(global, Some(folder), None)?;
-    let survey = lookup::in_checkout(folder, config).await?;
+    let survey = survey::in_checkout(folder, config).await?;
     let in_use: HashSet<_> = survey.recorded().into_iter().map(|(_, record)| record).collect();
     let mut stale = Vec::new();
     for record in records.iter().filter(|record| !in_use.contains(&record.dismissal.fingerprint)) {
@@ -215,31 +201,33 @@ fn doubt(sighting: &Sighting, survey: &Survey, folder: &Path) -> Option<&'static
     let Some(file) = &sighting.file else {
         return Some("this checkout has never shown its finding");
     };
-    let is_there = folder.join(file.as_str()).exists();
-    let has_missed_it = |coverage: &Coverage| {
-        coverage.standing == Standing::Outstanding
-            || coverage.gaps.iter().any(|gap| gap.subject == file.as_str())
-    };
-    // Only findings in code have a context. A secret outlives its file in history.
-    let may_be_a_secret = sighting.context.is_none() && sighting.advisories.is_empty();
-    match &sighting.rule {
-        _ if may_be_a_secret && survey.history.standing > Standing::Satisfied => {
-            Some("not all of the history was read")
-        }
-        _ if !is_there => None,
-        Some(rule) if rule.is_of_review() => Some("only a model can find it again"),
-        None if !may_be_a_secret && sighting.advisories.is_empty() => {
-            Some("it names no rule, and may be a model's")
-        }
-        _ if has_missed_it(&survey.tree) => Some("its file was not analysed in full"),
-        _ if sighting.context.is_none()
-            && is_about_packages(file)
-            && has_missed_it(&survey.audit) =>
-        {
-            Some("its packages could not be audited offline")
-        }
-        _ => None,
+    // Only findings in code have a context, and only packages have advisories.
+    let is_in_code = sighting.context.is_some();
+    let is_package = !sighting.advisories.is_empty();
+    // A secret outlives its file in history.
+    if !is_in_code && !is_package && survey.history.standing > Standing::Satisfied {
+        return Some("not all of the history was read");
     }
+    if !folder.join(file.as_str()).exists() {
+        return None;
+    }
+    match &sighting.rule {
+        Some(rule) if rule.is_of_review() => return Some("only a model can find it again"),
+        None if is_in_code && !is_package => return Some("it names no rule, and may be a model's"),
+        _ => {}
+    }
+    if may_have_missed(&survey.tree, file) {
+        return Some("its file was not analysed in full");
+    }
+    if !is_in_code && is_about_packages(file) && may_have_missed(&survey.audit, file) {
+        return Some("its packages could not be audited offline");
+    }
+    None
+}
+
+fn may_have_missed(coverage: &Coverage, file: &RepoPath) -> bool {
+    coverage.standing == Standing::Outstanding
+        || coverage.gaps.iter().any(|gap| gap.subject == file.as_str())
 }
 
 fn is_about_packages(file: &RepoPath) -> bool {

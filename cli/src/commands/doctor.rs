@@ -20,7 +20,7 @@ use strum::VariantArray;
 use super::Global;
 use crate::client::Client;
 use crate::exit::Exit;
-use crate::terminal;
+use crate::{rules, terminal};
 
 /// One pinned package each of two ecosystems, to audit as a scan would.
 const SAMPLE: [(&str, &str); 2] = [
@@ -33,7 +33,7 @@ const SAMPLE: [(&str, &str); 2] = [
 
 #[derive(Args)]
 pub(super) struct Flags {
-    /// Also check this orchestrator, with AGENTSMITH_TOKEN
+    /// Also check that this server can be reached with AGENTSMITH_TOKEN
     #[arg(long, value_name = "URL")]
     server: Option<String>,
     /// Check what an offline scan would use, and download nothing
@@ -43,48 +43,48 @@ pub(super) struct Flags {
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Health {
-    Sound,
+    Ok,
     /// Some scans would be affected.
-    Doubtful,
+    Warning,
     /// A scan that relies on it would fail.
-    Broken,
+    Failure,
 }
 
 /// What has been checked so far. Each line is printed at once, as the next may wait on a network.
-struct Examination {
+struct Checkup {
     worst: Health,
 }
 
 pub(super) async fn run(flags: Flags, global: &Global) -> anyhow::Result<Exit> {
-    let mut examination = Examination { worst: Health::Sound };
-    if let Some(config) = examination.configuration(global)? {
-        examination.agents(&config)?;
-        examination.tokens(&config)?;
-        examination.record("catalog", catalog(&config, flags.offline).await)?;
-        examination.record("advisories", advisories(&config, flags.offline).await)?;
+    let mut checkup = Checkup { worst: Health::Ok };
+    if let Some(config) = checkup.configuration(global)? {
+        checkup.agents(&config)?;
+        checkup.tokens(&config)?;
+        checkup.record("catalog", catalog(&config, flags.offline).await)?;
+        checkup.record("advisories", advisories(&config, flags.offline).await)?;
     }
-    examination.record("state", state_folder(&smith_config::state_dir()))?;
+    checkup.record("state", state_folder(&smith_config::state_dir()))?;
     match check_sandbox().await {
-        Ok(()) => examination.note(Health::Sound, "sandbox", "bubblewrap starts")?,
+        Ok(()) => checkup.note(Health::Ok, "sandbox", "bubblewrap starts")?,
         Err(reason) => {
             let effect = "dependencies with no lockfile cannot be resolved";
-            examination.note(Health::Doubtful, "sandbox", format_args!("{effect}: {reason}"))?;
+            checkup.note(Health::Warning, "sandbox", format_args!("{effect}: {reason}"))?;
         }
     }
     if let Some(address) = &flags.server {
         let answer = Client::remote(address)?.latest_runs(1).await;
-        examination.record("server", answer.map(|_| format!("{address} lets this client read")))?;
+        checkup.record("server", answer.map(|_| format!("{address} lets this client read")))?;
     }
-    Ok(if examination.worst == Health::Broken { Exit::Failed } else { Exit::Done })
+    Ok(if checkup.worst == Health::Failure { Exit::Failed } else { Exit::Done })
 }
 
-impl Examination {
+impl Checkup {
     fn note(&mut self, health: Health, subject: &str, detail: impl Display) -> io::Result<()> {
         self.worst = self.worst.max(health);
         let (label, colour) = match health {
-            Health::Sound => ("ok", AnsiColor::Green),
-            Health::Doubtful => ("warn", AnsiColor::Yellow),
-            Health::Broken => ("fail", AnsiColor::Red),
+            Health::Ok => ("ok", AnsiColor::Green),
+            Health::Warning => ("warn", AnsiColor::Yellow),
+            Health::Failure => ("fail", AnsiColor::Red),
         };
         let style = colour.on_default().bold();
         let detail = detail.to_string().lines().map(printable).collect::<Vec<_>>().join("\n");
@@ -93,8 +93,8 @@ impl Examination {
 
     fn record(&mut self, subject: &str, outcome: anyhow::Result<String>) -> io::Result<()> {
         match outcome {
-            Ok(detail) => self.note(Health::Sound, subject, detail),
-            Err(error) => self.note(Health::Broken, subject, error_chain(error.as_ref())),
+            Ok(detail) => self.note(Health::Ok, subject, detail),
+            Err(error) => self.note(Health::Failure, subject, error_chain(error.as_ref())),
         }
     }
 
@@ -107,12 +107,12 @@ impl Examination {
         };
         let source = config.path.as_ref().map(|path| path.display().to_string());
         self.note(
-            Health::Sound,
+            Health::Ok,
             "config",
             source.as_deref().unwrap_or("no file; the defaults apply"),
         )?;
         for warning in &config.warnings {
-            self.note(Health::Doubtful, "config", warning)?;
+            self.note(Health::Warning, "config", warning)?;
         }
         Ok(Some(config))
     }
@@ -123,9 +123,9 @@ impl Examination {
             match config.agent(&AgentChoice::Name(name.to_owned())) {
                 Ok(agent) => self.agent(&agent)?,
                 Err(other @ AgentError::ExternalWorker(_)) => {
-                    self.note(Health::Doubtful, "agent", other)?
+                    self.note(Health::Warning, "agent", other)?
                 }
-                Err(error) => self.note(Health::Broken, "agent", error)?,
+                Err(error) => self.note(Health::Failure, "agent", error)?,
             }
         }
         Ok(())
@@ -139,50 +139,53 @@ impl Examination {
             (None, None) => "needs no key".to_owned(),
         };
         let model = format!("{}/{}", primary.provider, primary.model);
-        self.note(Health::Sound, "agent", format_args!("{name}: {model} {access}"))?;
+        self.note(Health::Ok, "agent", format_args!("{name}: {model} {access}"))?;
 
         let unpriced = agent.roles().into_iter().filter(|role| price(agent, role).is_none());
         for model in unpriced.map(|role| &role.model).collect::<BTreeSet<_>>() {
             let advice = "so the dollar cap is only an estimate: set `pricing`";
             let detail = format!("{name}: {model} has no known price, {advice}");
-            self.note(Health::Doubtful, "agent", detail)?;
+            self.note(Health::Warning, "agent", detail)?;
         }
         Ok(())
     }
 
     fn tokens(&mut self, config: &Config) -> io::Result<()> {
-        let is_used =
-            |forge: &&ForgeKind| config.forge_addresses().any(|(kind, _)| kind == **forge);
-        let forges = ForgeKind::VARIANTS.iter().filter(is_used).map(|forge| forge.token_variable());
-        let mut trackers = config.projects().filter_map(|project| project.tracker.as_ref());
-        let jira =
-            trackers.any(|tracker| tracker.kind == TrackerKind::Jira).then_some("JIRA_TOKEN");
-        let variables =
-            forges.chain(jira).map(|it| (it.to_owned(), config.environment.get(it).is_some()));
-        let feeds = config
-            .registries
-            .iter()
-            .map(|it| (format!("the token of {}", it.host), it.token.is_some()));
-        let clients = config.server.tokens.iter();
-        let clients =
-            clients.map(|it| (format!("the server token `{}`", it.name), it.token.is_some()));
-        for (name, is_set) in variables.chain(feeds).chain(clients) {
-            match is_set {
-                true => self.note(Health::Sound, "token", format_args!("{name} is set"))?,
-                false => self.note(Health::Doubtful, "token", format_args!("{name} is not set"))?,
+        for &forge in ForgeKind::VARIANTS {
+            if config.forge_addresses().any(|(kind, _)| kind == forge) {
+                let variable = forge.token_variable();
+                self.token(variable, config.environment.get(variable).is_some())?;
             }
         }
+        let mut trackers = config.projects().filter_map(|project| project.tracker.as_ref());
+        if trackers.any(|tracker| tracker.kind == TrackerKind::Jira) {
+            self.token("JIRA_TOKEN", config.environment.get("JIRA_TOKEN").is_some())?;
+        }
+        for registry in &config.registries {
+            self.token(&format!("the token of {}", registry.host), registry.token.is_some())?;
+        }
+        for client in &config.server.tokens {
+            self.token(&format!("the server token `{}`", client.name), client.token.is_some())?;
+        }
         Ok(())
+    }
+
+    fn token(&mut self, name: &str, is_set: bool) -> io::Result<()> {
+        if is_set {
+            self.note(Health::Ok, "token", format_args!("{name} is set"))
+        } else {
+            self.note(Health::Warning, "token", format_args!("{name} is not set"))
+        }
     }
 }
 
 async fn catalog(config: &Config, offline: bool) -> anyhow::Result<String> {
     let catalog = Catalog::reuse(config, offline).await?;
-    catalog.warnings.iter().for_each(|warning| terminal::warning(warning));
+    terminal::warnings(&catalog.warnings);
     if config.agent_names().next().is_some() {
         catalog.skill(SkillName::Master)?;
     }
-    let patterns = super::rules::patterns(catalog.patterns)?;
+    let patterns = rules::patterns(catalog.patterns)?;
     Ok(format!("{}, with {}", catalog.origin, counted(patterns.rules().count(), "pattern")))
 }
 
@@ -192,7 +195,10 @@ async fn advisories(config: &Config, offline: bool) -> anyhow::Result<String> {
         fs::write(folder.path().join(name), text)?;
     }
     let mut settings = audit_settings(config, &smith_config::state_dir());
-    (settings.offline, settings.deprecations, settings.tools) = (offline, false, ToolPolicy::Never);
+    settings.offline = offline;
+    // Only the source of advisories is being checked.
+    settings.deprecations = false;
+    settings.tools = ToolPolicy::Never;
     let tree = Tree::open(folder.path(), smith_source::Options::default())?;
     let coverage = audit(Arc::new(tree), &settings).await.coverage;
     anyhow::ensure!(coverage.standing != Standing::Outstanding, coverage.note);

@@ -9,9 +9,8 @@ use anyhow::Context;
 use clap::Subcommand;
 use smith_finding::Severity;
 
-use super::scan::one_of;
 use crate::exit::{BadUsage, Exit};
-use crate::terminal;
+use crate::{flags, terminal};
 
 /// How the hook begins, which tells it from one that someone else wrote.
 const HEADER: &str = "#!/bin/sh\n# Written by `agent-smith hook install`.\n";
@@ -25,10 +24,10 @@ pub(super) enum Command {
     Install {
         /// Stop a commit that adds a finding of this severity or worse
         #[arg(long, value_name = "SEVERITY", ignore_case = true, default_value = "high",
-            value_parser = one_of::<Severity>(["critical", "high", "medium", "low", "info"]))]
+            value_parser = flags::severity())]
         fail_on: Severity,
     },
-    /// Remove that hook
+    /// Remove the hook that `hook install` wrote
     Uninstall,
 }
 
@@ -45,7 +44,9 @@ pub(super) fn run(command: Command) -> anyhow::Result<Exit> {
             let scan = format!("{SCAN} --fail-on {fail_on}");
             if existing.is_some() && !is_ours {
                 let path = path.display();
-                let advice = format!("`{path}` is another hook: add `{scan} || exit` to it");
+                let advice = format!(
+                    "`{path}` is a hook that Agent Smith did not write: add `{scan} || exit` to it"
+                );
                 return Err(BadUsage(advice).into());
             }
             write(&path, &scan).with_context(|| format!("cannot write `{}`", path.display()))?;

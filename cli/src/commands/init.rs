@@ -3,14 +3,11 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use smith_config::{Config, RepoSource};
-use smith_project::{ProjectError, ProjectFiles};
+use smith_project::ProjectFiles;
 
-use super::Global;
-use super::scan::idle_flags::refuse_if;
-use super::source_type::SourceType;
-use crate::exit::{BadUsage, Exit, OrBadUsage};
-use crate::{configuration, terminal};
+use crate::exit::{Exit, OrBadUsage};
+use crate::flags::{Global, SourceType, no_effect};
+use crate::{configuration, project, terminal};
 
 #[derive(Args)]
 pub(super) struct Flags {
@@ -20,10 +17,10 @@ pub(super) struct Flags {
     /// The same as PATH
     #[arg(long, value_name = "PATH")]
     source_path: Option<PathBuf>,
-    /// The local repositories of this project in the configuration
+    /// Initialise the local repositories of this project in the configuration
     #[arg(long, value_name = "NAME")]
     project: Option<String>,
-    /// One of the project's repositories
+    /// Initialise only this one of the project's repositories
     #[arg(long, value_name = "NAME", requires = "project")]
     repo: Option<String>,
     /// The folder of .agentsmith/contexts/ to fill [default: those that exist, or `default`]
@@ -38,23 +35,27 @@ pub(super) struct Flags {
 }
 
 pub(super) fn run(flags: Flags, global: &Global) -> anyhow::Result<Exit> {
-    let names_a_forge = flags.source_type.and_then(SourceType::forge).is_some();
-    refuse_if(names_a_forge, "--source-type", "`init` writes only into a local checkout")?;
+    if flags.source_type.and_then(SourceType::forge).is_some() {
+        return Err(no_effect("--source-type", "`init` writes only into a local checkout").into());
+    }
     let folders = match (flags.path.or(flags.source_path), &flags.project) {
-        (None, Some(project)) => {
-            project_folders(&configuration::load(global)?, project, flags.repo.as_deref())?
+        (None, Some(name)) => {
+            project::configured_folders(&configuration::load(global)?, name, flags.repo.as_deref())?
         }
-        (Some(folder), Some(project)) => {
-            configuration::load(global)?.project(project).or_bad_usage()?;
+        (Some(folder), Some(name)) => {
+            // The folder decides, but a mistyped project is still refused.
+            configuration::load(global)?.project(name).or_bad_usage()?;
             vec![folder]
         }
         (folder, None) => vec![folder.unwrap_or_else(|| ".".into())],
     };
+    let context = flags.context.as_deref();
     for folder in folders {
         let files = ProjectFiles::open(&folder).or_bad_usage()?;
-        let (verb, paths) = match flags.dry_run {
-            true => ("Would create", files.missing(flags.context.as_deref())),
-            false => ("Created", files.init(flags.context.as_deref()).map_err(refusal)?),
+        let (verb, paths) = if flags.dry_run {
+            ("Would create", files.missing(context))
+        } else {
+            ("Created", files.init(context).map_err(project::explain)?)
         };
         if paths.is_empty() {
             terminal::say(format_args!("{} is initialised already", folder.display()))?;
@@ -64,34 +65,4 @@ pub(super) fn run(flags: Flags, global: &Global) -> anyhow::Result<Exit> {
         }
     }
     Ok(Exit::Done)
-}
-
-/// The folders of the local repositories of `project`, or of its one `repo`.
-pub(super) fn project_folders(
-    config: &Config,
-    project: &str,
-    repo: Option<&str>,
-) -> Result<Vec<PathBuf>, BadUsage> {
-    let repos = config.project(project).or_bad_usage()?.repos.iter();
-    let chosen = repos.filter(|it| repo.is_none_or(|name| it.name.eq_ignore_ascii_case(name)));
-    let folders = chosen.map(|repo| match &repo.source {
-        RepoSource::Local(folder) => Ok(folder.clone()),
-        RepoSource::Remote { .. } => Err(BadUsage(format!(
-            "`{}` is not a local repository: run this command in a checkout of it",
-            repo.name
-        ))),
-    });
-    let folders = folders.collect::<Result<Vec<_>, _>>()?;
-    if folders.is_empty() {
-        return Err(BadUsage(format!("the project `{project}` has no such local repository")));
-    }
-    Ok(folders)
-}
-
-/// What the project's files refuse to record is the user's mistake.
-pub(super) fn refusal(error: ProjectError) -> anyhow::Error {
-    match error {
-        ProjectError::Refused(reason) => BadUsage(reason.to_owned()).into(),
-        failure => failure.into(),
-    }
 }

@@ -14,18 +14,18 @@ mod rules;
 mod scan;
 mod serve;
 mod skills;
-mod source_type;
 mod sweep;
 mod trend;
 
 use std::path::PathBuf;
 
-use clap::{Args, CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use clap_complete::Shell;
 use tracing::{Instrument, Level, Span};
 
 use crate::exit::Exit;
-use crate::telemetry::{self, LogFormat, Telemetry};
+use crate::flags::Global;
+use crate::telemetry::{self, Telemetry};
 use crate::terminal;
 
 /// Scans a repository for secrets, unsafe code and vulnerable dependencies, has a model review it,
@@ -39,28 +39,11 @@ pub(crate) struct Cli {
     global: Global,
 }
 
-/// The flags of every command.
-#[derive(Args)]
-#[command(next_help_heading = "Global options")]
-pub(crate) struct Global {
-    /// The configuration file [default: .agentsmith/agentsmith.yml, config/agentsmith.yml, then
-    /// ~/.agentsmith/agentsmith.yml]
-    #[arg(long, global = true, value_name = "PATH")]
-    pub(crate) config: Option<PathBuf>,
-    /// Show each step and all of a gate's report, and log what each service does
-    #[arg(long, global = true)]
-    pub(crate) verbose: bool,
-    /// How a server, or --verbose, writes its log
-    #[arg(long, global = true, value_name = "FORMAT", env = "AGENTSMITH_LOG_FORMAT")]
-    #[arg(default_value = "text")]
-    log_format: LogFormat,
-}
-
 #[derive(Subcommand)]
 enum Command {
     /// Scan a repository
     SecurityScan(Box<scan::Flags>),
-    /// Draw the series of a repository's snapshots
+    /// Chart how a repository's findings have changed from scan to scan
     SecurityTrend(trend::Flags),
     /// Scan an organisation, a project or a list of repositories, now or on a schedule
     Sweep(Box<sweep::Flags>),
@@ -68,7 +51,7 @@ enum Command {
     Runs(query::Flags),
     /// Search the findings of every repository's latest scan
     Findings(query::Flags),
-    /// Write the .agentsmith/ files that describe a repository; needs no model
+    /// Create the .agentsmith folder, which describes a repository to the scanner
     Init(init::Flags),
     /// Record in .agentsmith/memory/ that findings need no fix
     Dismiss(dismiss::Flags),
@@ -77,9 +60,9 @@ enum Command {
     Hook(hook::Command),
     /// List dismissals, undo them, or prune those that are stale
     Dismissals(dismissals::Flags),
-    /// Convert .gitleaksignore, .semgrepignore, .trivyignore and osv-scanner.toml
+    /// Take over the decisions in .gitleaksignore, .semgrepignore, .trivyignore and osv-scanner.toml
     Import(import::Flags),
-    /// Fetch a catalog of skills and rules
+    /// Download a catalog of skills and rules
     #[command(subcommand)]
     Skills(skills::Command),
     /// Score a scan against a repository's known weaknesses, to compare models

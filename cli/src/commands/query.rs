@@ -5,8 +5,8 @@ use smith_finding::{Fingerprint, Severity};
 use smith_proto::{self as proto, Query};
 use smith_reporter::{Layout, list_findings, list_runs};
 
-use super::scan::one_of;
 use crate::exit::Exit;
+use crate::flags::one_of;
 use crate::fleet_client::Fleet;
 use crate::terminal;
 use crate::wiring::Wiring;

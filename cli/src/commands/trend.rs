@@ -9,9 +9,9 @@ use smith_project::{FOLDER, ProjectFiles};
 use smith_proto::reporter_client::ReporterClient;
 use smith_proto::{DrawTrendRequest, to_wire};
 
-use super::{Global, init};
+use super::Global;
 use crate::exit::{Exit, OrBadUsage};
-use crate::{configuration, terminal, wiring};
+use crate::{configuration, project, terminal, wiring};
 
 const MAX_SNAPSHOTS: usize = 1000;
 
@@ -20,11 +20,11 @@ pub(super) struct Flags {
     /// The repository's folder [default: the current one]
     #[arg(value_name = "PATH", conflicts_with = "project")]
     path: Option<PathBuf>,
-    /// The local repositories of this project in the configuration; if it has none of that name, a
-    /// folder
+    /// Chart the local repositories of this project in the configuration. If there is no such project,
+    /// NAME is taken as a folder
     #[arg(long, value_name = "NAME")]
     project: Option<String>,
-    /// One of the project's repositories
+    /// Chart only this one of the project's repositories
     #[arg(long, value_name = "NAME", requires = "project")]
     repo: Option<String>,
     /// Say what would be read, and stop
@@ -38,7 +38,7 @@ pub(super) async fn run(flags: Flags, global: &Global) -> anyhow::Result<Exit> {
         Some(name) => {
             let config = configuration::load(global)?;
             match config.project(name) {
-                Ok(_) => init::project_folders(&config, name, flags.repo.as_deref())?,
+                Ok(_) => project::configured_folders(&config, name, flags.repo.as_deref())?,
                 Err(_) => vec![name.into()],
             }
         }
@@ -59,7 +59,7 @@ async fn draw(repository: &Path, is_dry_run: bool) -> anyhow::Result<()> {
         return Ok(());
     }
     let snapshots = ProjectFiles::open(repository).or_bad_usage()?.snapshots(MAX_SNAPSHOTS);
-    snapshots.gaps.iter().for_each(|gap| terminal::warning(&gap.to_string()));
+    terminal::warnings(&snapshots.gaps);
     if snapshots.found.is_empty() {
         bail!(
             "there are no snapshots in `{}`: run `agent-smith init` there, and then a full scan",

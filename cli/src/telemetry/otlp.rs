@@ -19,17 +19,33 @@ enum Transport {
 impl Transport {
     /// That of `signal`, which is `TRACES` or `METRICS`; `None` if it is not exported.
     fn of(signal: &str, environment: &Environment) -> Option<Self> {
-        let setting = |name: &str| {
-            let own = environment.get(&format!("OTEL_EXPORTER_OTLP_{signal}_{name}"));
-            own.or_else(|| environment.get(&format!("OTEL_EXPORTER_OTLP_{name}")))
-        };
-        let is =
-            |value: Option<String>, word| value.is_some_and(|it| it.eq_ignore_ascii_case(word));
-        let is_off = is(environment.get("OTEL_SDK_DISABLED"), "true")
-            || is(environment.get(&format!("OTEL_{signal}_EXPORTER")), "none");
-        setting("ENDPOINT").filter(|_| !is_off)?;
-        Some(if is(setting("PROTOCOL"), "grpc") { Self::Grpc } else { Self::Http })
+        let is_off = says(environment.get("OTEL_SDK_DISABLED"), "true")
+            || says(environment.get(&format!("OTEL_{signal}_EXPORTER")), "none");
+        if is_off || setting(environment, signal, "ENDPOINT").is_none() {
+            return None;
+        }
+        let is_grpc = says(setting(environment, signal, "PROTOCOL"), "grpc");
+        Some(if is_grpc { Self::Grpc } else { Self::Http })
     }
+}
+
+/// The exporter's setting for `signal`, or else the one for all signals.
+fn setting(environment: &Environment, signal: &str, name: &str) -> Option<String> {
+    let own = environment.get(&format!("OTEL_EXPORTER_OTLP_{signal}_{name}"));
+    own.or_else(|| environment.get(&format!("OTEL_EXPORTER_OTLP_{name}")))
+}
+
+fn says(value: Option<String>, word: &str) -> bool {
+    value.is_some_and(|value| value.eq_ignore_ascii_case(word))
+}
+
+fn resource(service: &str, environment: &Environment) -> Resource {
+    let name = environment.get("OTEL_SERVICE_NAME").unwrap_or_else(|| service.to_owned());
+    Resource::builder().with_service_name(name).build()
+}
+
+fn tls() -> ClientTlsConfig {
+    ClientTlsConfig::new().with_native_roots()
 }
 
 /// The providers of the signals that are exported.
@@ -44,11 +60,6 @@ impl Exporters {
         service: &str,
         environment: &Environment,
     ) -> Result<Self, ExporterBuildError> {
-        let resource = || {
-            let name = environment.get("OTEL_SERVICE_NAME").unwrap_or_else(|| service.to_owned());
-            Resource::builder().with_service_name(name).build()
-        };
-        let tls = || ClientTlsConfig::new().with_native_roots();
         let mut exporters = Self::default();
         if let Some(transport) = Transport::of("TRACES", environment) {
             smith_http::install_tls_provider();
@@ -60,7 +71,7 @@ impl Exporters {
             };
             let provider = SdkTracerProvider::builder().with_batch_exporter(exporter?);
             global::set_text_map_propagator(TraceContextPropagator::new());
-            exporters.traces = Some(provider.with_resource(resource()).build());
+            exporters.traces = Some(provider.with_resource(resource(service, environment)).build());
         }
         if let Some(transport) = Transport::of("METRICS", environment) {
             smith_http::install_tls_provider();
@@ -71,7 +82,7 @@ impl Exporters {
                 }
             };
             let provider = SdkMeterProvider::builder().with_periodic_exporter(exporter?);
-            let provider = provider.with_resource(resource()).build();
+            let provider = provider.with_resource(resource(service, environment)).build();
             global::set_meter_provider(provider.clone());
             exporters.metrics = Some(provider);
         }

@@ -20,7 +20,7 @@ pub(super) struct Label {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Entry {
+struct WrittenLabel {
     file: RepoPath,
     start_line: u32,
     end_line: Option<u32>,
@@ -39,23 +39,24 @@ enum WrittenCwe {
 }
 
 pub(super) fn read(path: &Path) -> Result<Vec<Label>, BadUsage> {
-    let refused = |why: &dyn fmt::Display| {
-        BadUsage(format!("cannot use the labels `{}`: {why}", path.display()))
-    };
-    let bytes = fs::read(path).map_err(|error| refused(&error))?;
-    let text = smith_source::decode(&bytes).ok_or_else(|| refused(&"it is not text"))?;
+    let bytes = fs::read(path).map_err(|error| refused(path, error))?;
+    let text = smith_source::decode(&bytes).ok_or_else(|| refused(path, "it is not text"))?;
     let text = smith_config::with_plain_spaces(&text);
     let options = serde_saphyr::options! { coerce_quoted_scalars: true };
-    let entries: Vec<Entry> =
-        serde_saphyr::from_str_with_options(&text, options).map_err(|error| refused(&error))?;
+    let entries: Vec<WrittenLabel> = serde_saphyr::from_str_with_options(&text, options)
+        .map_err(|error| refused(path, error))?;
     if entries.is_empty() {
-        return Err(refused(&"it lists no weakness"));
+        return Err(refused(path, "it lists no weakness"));
     }
     Ok(entries.into_iter().map(Label::from).collect())
 }
 
-impl From<Entry> for Label {
-    fn from(Entry { file, start_line, end_line, cwes, .. }: Entry) -> Self {
+fn refused(path: &Path, why: impl fmt::Display) -> BadUsage {
+    BadUsage(format!("cannot use the labels `{}`: {why}", path.display()))
+}
+
+impl From<WrittenLabel> for Label {
+    fn from(WrittenLabel { file, start_line, end_line, cwes, .. }: WrittenLabel) -> Self {
         let cwes = cwes.into_iter().map(|written| match written {
             WrittenCwe::Number(number) => Cwe(number),
             WrittenCwe::Name(cwe) => cwe,

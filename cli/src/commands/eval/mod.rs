@@ -20,7 +20,7 @@ use crate::terminal;
 #[derive(Args)]
 #[group(skip)]
 pub(crate) struct Flags {
-    /// A YAML or JSON list of the weaknesses: file, start_line, end_line, cwes
+    /// A YAML or JSON list of the known weaknesses, each with file, start_line, end_line and cwes
     #[arg(long, value_name = "PATH")]
     labels: PathBuf,
     /// Score this findings.json, and run no scan
@@ -62,18 +62,14 @@ fn read_report(path: &Path) -> anyhow::Result<Report> {
 }
 
 fn print_scores(report: &Report, labels: &[Label]) -> std::io::Result<()> {
-    let cost = |with_refuter: bool| {
-        let roles = report.usage.iter().filter(|usage| with_refuter || usage.role != "refuter");
-        let sum = roles.map(|usage| usage.cost_usd).try_fold(0.0, |sum, usd| Some(sum + usd?));
-        sum.map_or("unknown".to_owned(), |usd| format!("${usd:.4}"))
-    };
-    let ratio = |ratio: Option<f64>| ratio.map_or("-".to_owned(), |ratio| format!("{ratio:.2}"));
+    let cost_before = cost(report.usage.iter().filter(|usage| usage.role != "refuter"));
+    let cost_after = cost(report.usage.iter());
     let before = Score::of(labels, report.findings.iter());
     let after = Score::of(labels, report.findings.iter().filter(|finding| !finding.is_refuted()));
 
     terminal::say("")?;
     terminal::say("                    Found  False  Missed  Precision  Recall       Cost")?;
-    for (name, score, cost) in [("Before", &before, cost(false)), ("After", &after, cost(true))] {
+    for (name, score, cost) in [("Before", &before, cost_before), ("After", &after, cost_after)] {
         terminal::say(format_args!(
             "{:18}  {:5}  {:5}  {:6}  {:>9}  {:>6}  {cost:>9}",
             format!("{name} the refuter"),
@@ -102,4 +98,17 @@ fn print_scores(report: &Report, labels: &[Label]) -> std::io::Result<()> {
         terminal::say("The scan failed, so this is the score of an unfinished scan.")?;
     }
     Ok(())
+}
+
+fn cost<'u>(usage: impl Iterator<Item = &'u Usage>) -> String {
+    let mut total = 0.0;
+    for role in usage {
+        let Some(usd) = role.cost_usd else { return "unknown".to_owned() };
+        total += usd;
+    }
+    format!("${total:.4}")
+}
+
+fn ratio(ratio: Option<f64>) -> String {
+    ratio.map_or("-".to_owned(), |ratio| format!("{ratio:.2}"))
 }

@@ -53,7 +53,8 @@ impl<'a> Score<'a> {
 }
 
 fn matches(finding: &Finding, label: &Label) -> bool {
-    let Some(cited) = finding.location.as_ref().and_then(|it| it.region.as_ref()) else {
+    let Some(cited) = finding.location.as_ref().and_then(|location| location.region.as_ref())
+    else {
         return false;
     };
     let last = cited.end_line.min(cited.start_line.saturating_add(CITED_LINES - 1));

@@ -12,10 +12,10 @@ use smith_project::Dismissal;
 use smith_source::Tree;
 
 use super::{Conversion, entries};
-use crate::commands::Global;
-use crate::commands::dismiss::lookup;
-use crate::commands::dismiss::record::{self, Copies};
 use crate::configuration;
+use crate::flags::Global;
+use crate::project::dismissal::{self, Copies};
+use crate::project::survey;
 
 /// The secrets of a checkout, which is scanned when the first entry needs it.
 pub(super) struct Secrets<'a> {
@@ -35,7 +35,7 @@ impl<'a> Secrets<'a> {
     async fn scan(&mut self) -> anyhow::Result<()> {
         if self.findings.is_none() {
             let config = configuration::for_scan(self.global, Some(self.folder), None)?;
-            let mut survey = lookup::in_checkout(self.folder, config).await?;
+            let mut survey = survey::in_checkout(self.folder, config).await?;
             self.recorded =
                 survey.recorded().iter().map(|(finding, _)| finding.fingerprint).collect();
             survey.findings.retain(Finding::is_about_a_credential);
@@ -75,9 +75,10 @@ pub(super) async fn convert(
     for finding in findings {
         by_value.entry(finding.fingerprint.identity).or_default().push(finding);
     }
-    let (rules, repository) = (RuleSet::builtin(), Repository::discover(secrets.folder)?);
-    let (copies, signature) =
-        (Copies::among(findings, &[]), record::signature(None, secrets.folder));
+    let rules = RuleSet::builtin();
+    let repository = Repository::discover(secrets.folder)?;
+    let copies = Copies::among(findings, &[]);
+    let signature = dismissal::signature(None, secrets.folder);
 
     let mut conversion = Conversion::default();
     let mut searched = HashMap::new();
@@ -89,8 +90,11 @@ pub(super) async fn convert(
             );
             continue;
         };
-        let search = || secrets_in(&version, findings, secrets.tree, repository.as_ref(), &rules);
-        let found = match searched.entry(version.clone()).or_insert_with(search) {
+        // Many entries name one file, which is searched once.
+        let found = searched.entry(version.clone()).or_insert_with(|| {
+            secrets_in(&version, findings, secrets.tree, repository.as_ref(), &rules)
+        });
+        let found = match found {
             Ok(found) => found,
             Err(why) => {
                 conversion.leave_out(entry, why);
@@ -125,12 +129,14 @@ fn secrets_in(
 ) -> Result<Vec<Finding>, &'static str> {
     let Version { commit, path } = version;
     let Some(commit) = commit else {
-        let is_there = |finding: &&Finding| {
+        if !tree.contains(path) {
+            return Err("the checkout has no such file");
+        }
+        let in_file = findings.iter().filter(|finding| {
             finding.path() == Some(path)
                 && finding.secret.as_ref().is_none_or(|secret| secret.in_tree)
-        };
-        let found = findings.iter().filter(is_there).cloned().collect();
-        return if tree.contains(path) { Ok(found) } else { Err("the checkout has no such file") };
+        });
+        return Ok(in_file.cloned().collect());
     };
     let lacking = "this clone does not have that commit";
     let repository = repository.ok_or(lacking)?;

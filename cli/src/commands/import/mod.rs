@@ -21,10 +21,9 @@ use smith_matching::RuleSet;
 use smith_project::{Dismissal, ProjectFiles};
 use smith_source::{Options, Tree};
 
-use super::Global;
-use super::dismiss::{project_folder, today};
-use super::init::refusal;
 use crate::exit::{Exit, OrBadUsage};
+use crate::flags::Global;
+use crate::project::{self, today};
 use crate::terminal;
 
 /// Files that also hold decisions, in forms that have no counterpart here.
@@ -40,10 +39,10 @@ const OTHER_FILES: [&str; 7] = [
 
 #[derive(Args)]
 pub(super) struct Flags {
-    /// The folder that is scanned
+    /// The folder in which to look for those files
     #[arg(long, value_name = "PATH", default_value = ".")]
     source_path: PathBuf,
-    /// The last day for accepted advisories that name none [default: a year from today]
+    /// The day on which accepted advisories expire, if their entry gives none [default: a year from today]
     #[arg(long, value_name = "YYYY-MM-DD")]
     expires: Option<Date>,
     /// Say what would be converted, and write nothing
@@ -70,12 +69,13 @@ impl Conversion {
 
     /// Accepts `entry`, which its own scanner reports again from the day `ends` on.
     fn accept(&mut self, entry: AcceptedAdvisory, ends: Option<&str>) {
-        let first_day = ends.map(|text| text.get(..10).unwrap_or(text).parse::<Date>());
-        match first_day.map(|day| day.and_then(Date::yesterday)).transpose() {
-            Ok(Some(last)) if last < today() => self.leave_out(&entry.id, "it has expired"),
-            Ok(expires) => self.policy.advisories.push(AcceptedAdvisory { expires, ..entry }),
-            Err(_) => self.leave_out(&entry.id, "its end is not a date such as 2027-06-30"),
+        let Ok(expires) = ends.map(day_before).transpose() else {
+            return self.leave_out(&entry.id, "its end is not a date such as 2027-06-30");
+        };
+        if expires.is_some_and(|last_day| last_day < today()) {
+            return self.leave_out(&entry.id, "it has expired");
         }
+        self.policy.advisories.push(AcceptedAdvisory { expires, ..entry });
     }
 
     /// Says what became of the file at `path`.
@@ -110,8 +110,13 @@ impl Conversion {
     }
 }
 
+/// The day before the date that `text` starts with. A time of day may follow that date.
+fn day_before(text: &str) -> Result<Date, jiff::Error> {
+    text.get(.."YYYY-MM-DD".len()).unwrap_or(text).parse::<Date>()?.yesterday()
+}
+
 pub(super) async fn run(flags: Flags, global: &Global) -> anyhow::Result<Exit> {
-    let folder = project_folder(&flags.source_path)?;
+    let folder = project::folder(&flags.source_path)?;
     let files = ProjectFiles::open(&folder).or_bad_usage()?;
     let tree = Tree::open(&folder, Options::default()).or_bad_usage()?;
     let default_expiry = flags.expires.unwrap_or(today().saturating_add(1.year()));
@@ -159,13 +164,14 @@ async fn convert(
     tree: &Tree,
     secrets: &mut gitleaks::Secrets<'_>,
 ) -> anyhow::Result<Option<Conversion>> {
-    let read = || tree.read_text(path);
     Ok(Some(match path.file_name() {
-        ".gitleaksignore" => gitleaks::convert(path, &read()?, secrets).await?,
-        ".semgrepignore" => semgrep::convert(path, &read()?, tree),
-        ".trivyignore" => trivy::convert_list(path, &read()?),
-        ".trivyignore.yaml" | ".trivyignore.yml" => trivy::convert_yaml(path, &read()?)?,
-        "osv-scanner.toml" => osv::convert(path, &read()?)?,
+        ".gitleaksignore" => gitleaks::convert(path, &tree.read_text(path)?, secrets).await?,
+        ".semgrepignore" => semgrep::convert(path, &tree.read_text(path)?, tree),
+        ".trivyignore" => trivy::convert_list(path, &tree.read_text(path)?),
+        ".trivyignore.yaml" | ".trivyignore.yml" => {
+            trivy::convert_yaml(path, &tree.read_text(path)?)?
+        }
+        "osv-scanner.toml" => osv::convert(path, &tree.read_text(path)?)?,
         name if OTHER_FILES.contains(&name) => {
             terminal::say(format_args!(
                 "{path}: not converted; state what it allows in the policy, or dismiss it"
@@ -191,7 +197,7 @@ fn write(
     dismissals: &[Dismissal],
     dry_run: bool,
 ) -> anyhow::Result<()> {
-    let extended = policy_file::extended(files.policy().map_err(refusal)?, policy)?;
+    let extended = policy_file::extended(files.policy().map_err(project::explain)?, policy)?;
     let mut written = Vec::from_iter(extended.as_ref().map(|file| file.path.to_owned()));
     if !dismissals.is_empty() {
         written.push(format!("{} in .agentsmith/memory/", counted(dismissals.len(), "record")));
@@ -203,10 +209,10 @@ fn write(
         return Ok(terminal::say(format_args!("Would write {}.", written.join(" and ")))?);
     }
     if let Some(file) = &extended {
-        files.write_policy(file).map_err(refusal)?;
+        files.write_policy(file).map_err(project::explain)?;
     }
     for dismissal in dismissals {
-        files.dismiss(dismissal).map_err(refusal)?;
+        files.dismiss(dismissal).map_err(project::explain)?;
     }
     Ok(terminal::say(format_args!(
         "Wrote {}. Commit that to the base branch.",

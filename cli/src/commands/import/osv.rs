@@ -14,44 +14,47 @@ pub(super) fn convert(file: &RepoPath, text: &str) -> anyhow::Result<Conversion>
     });
     let contents = Value::Table(parsed?);
     let paths = vec![beside(file, "*"), format!("!{}", beside(file, "*/"))];
-    let accepted = |id: String, entry: &Value| AcceptedAdvisory {
-        id,
-        paths: paths.clone(),
-        reason: text_of(entry, "reason").unwrap_or_default(),
-        ..AcceptedAdvisory::default()
-    };
     let mut conversion = Conversion::default();
     for entry in list(&contents, "IgnoredVulns") {
-        match text_of(entry, "id").filter(|id| !id.is_empty() && !id.contains('*')) {
-            Some(id) => {
-                conversion.accept(accepted(id, entry), text_of(entry, "ignoreUntil").as_deref())
-            }
-            None => conversion.leave_out("IgnoredVulns", "an entry names no advisory"),
-        }
+        let id = text_of(entry, "id").filter(|id| !id.is_empty() && !id.contains('*'));
+        let Some(id) = id else {
+            conversion.leave_out("IgnoredVulns", "an entry names no advisory");
+            continue;
+        };
+        conversion.accept(accepted(id, entry, &paths), text_of(entry, "ignoreUntil").as_deref());
     }
     for entry in list(&contents, "PackageOverrides") {
-        let name = text_of(entry, "name");
-        let is_ignored = is_set(entry, "ignore")
-            || field(entry, "vulnerability").is_some_and(|table| is_set(table, "ignore"));
-        let is_one_package = !is_set(entry, "nameIsRegex") && field(entry, "group").is_none();
-        match name.clone().filter(|_| is_ignored && is_one_package) {
-            Some(name) => {
-                let version = text_of(entry, "version").map(|version| format!("@{version}"));
-                let package = Some(name + &version.unwrap_or_default());
-                let all = AcceptedAdvisory { package, ..accepted("*".to_owned(), entry) };
-                conversion.accept(all, text_of(entry, "effectiveUntil").as_deref());
-            }
-            None => {
-                let why = if is_ignored {
-                    "it picks packages by group, ecosystem or pattern"
-                } else {
-                    "it ignores no vulnerability"
-                };
-                conversion.leave_out(name.as_deref().unwrap_or("PackageOverrides"), why);
-            }
-        }
+        convert_override(&mut conversion, entry, &paths);
     }
     Ok(conversion)
+}
+
+fn convert_override(conversion: &mut Conversion, entry: &Value, paths: &[String]) {
+    let name = text_of(entry, "name");
+    let label = name.clone().unwrap_or_else(|| "PackageOverrides".to_owned());
+    let is_ignored = is_set(entry, "ignore")
+        || field(entry, "vulnerability").is_some_and(|table| is_set(table, "ignore"));
+    if !is_ignored {
+        return conversion.leave_out(&label, "it ignores no vulnerability");
+    }
+    let is_one_package = !is_set(entry, "nameIsRegex") && field(entry, "group").is_none();
+    let Some(mut package) = name.filter(|_| is_one_package) else {
+        return conversion.leave_out(&label, "it picks packages by group, ecosystem or pattern");
+    };
+    if let Some(version) = text_of(entry, "version") {
+        package += &format!("@{version}");
+    }
+    let all = AcceptedAdvisory { package: Some(package), ..accepted("*".to_owned(), entry, paths) };
+    conversion.accept(all, text_of(entry, "effectiveUntil").as_deref());
+}
+
+fn accepted(id: String, entry: &Value, paths: &[String]) -> AcceptedAdvisory {
+    AcceptedAdvisory {
+        id,
+        paths: paths.to_vec(),
+        reason: text_of(entry, "reason").unwrap_or_default(),
+        ..AcceptedAdvisory::default()
+    }
 }
 
 /// OSV-Scanner takes keys in any letter case.

@@ -21,11 +21,10 @@ pub(super) fn extended(
     if added == Policy::default() {
         return Ok(None);
     }
-    let text = with_entries(
-        &with_entries(&text, "rules", &added.rules)?,
-        "advisories",
-        &added.advisories,
-    )?;
+    let text = with_entries(&text, "rules", &added.rules)?;
+    let text = with_entries(&text, "advisories", &added.advisories)?;
+
+    // The file was edited as text, to keep its comments. Reading it back shows whether that worked.
 
     expected.rules.splice(..0, added.rules);
     expected.advisories.splice(..0, added.advisories);
@@ -57,14 +56,7 @@ fn with_entries<T: Serialize>(text: &str, key: &str, entries: &[T]) -> anyhow::R
     if lines[position].replace(' ', "") == format!("{heading}[]") {
         lines[position] = heading;
     }
-    let mut below = lines[position + 1..]
-        .iter()
-        .filter(|line| !line.trim().is_empty() && !line.trim().starts_with('#'));
-    let first_item = below
-        .next()
-        .and_then(|line| line.split_once('-'))
-        .filter(|(before, _)| before.trim().is_empty());
-    let indentation = first_item.map_or("  ", |(before, _)| before).to_owned();
+    let indentation = indentation_of_list(&lines[position + 1..]).unwrap_or("  ").to_owned();
 
     let yaml = serde_saphyr::to_string(&entries)?;
     lines.splice(
@@ -72,4 +64,12 @@ fn with_entries<T: Serialize>(text: &str, key: &str, entries: &[T]) -> anyhow::R
         yaml.lines().map(|line| format!("{indentation}{line}")),
     );
     Ok(lines.join("\n") + "\n")
+}
+
+/// What stands before the `-` of the first item, if `lines` begin with a list.
+fn indentation_of_list(lines: &[String]) -> Option<&str> {
+    let first =
+        lines.iter().find(|line| !line.trim().is_empty() && !line.trim().starts_with('#'))?;
+    let (before, _) = first.split_once('-')?;
+    before.trim().is_empty().then_some(before)
 }

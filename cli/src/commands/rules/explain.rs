@@ -9,8 +9,8 @@ use smith_finding::{RepoPath, counted};
 use smith_policy::{Decision, Policies, Subject};
 use smith_scanner::ListedRule;
 
-use super::Rules;
 use crate::exit::{BadUsage, OrBadUsage};
+use crate::rules::Rules;
 use crate::terminal;
 
 /// How many of a pattern's examples of each kind are shown.
@@ -23,7 +23,7 @@ pub(crate) struct Flags {
     /// Say what policy does to the rule in this file [default: outside any `paths`]
     #[arg(long, value_name = "FILE")]
     path: Option<String>,
-    /// The folder that is scanned
+    /// The folder whose policy is meant
     #[arg(long, value_name = "PATH", default_value = ".")]
     source_path: PathBuf,
 }
@@ -98,9 +98,8 @@ fn examples(rule: &ListedRule, rules: &Rules, is_reported: bool) -> Vec<String> 
     }
     if let Some(pattern) = rules.patterns.rules().find(|pattern| pattern.id == rule.id) {
         let (reported, clean) = pattern.examples();
-        examples.extend(
-            if is_reported { reported } else { clean }.iter().take(EXAMPLES_SHOWN).cloned(),
-        );
+        let wanted = if is_reported { reported } else { clean };
+        examples.extend(wanted.iter().take(EXAMPLES_SHOWN).cloned());
     }
     examples
 }
@@ -127,8 +126,9 @@ fn policy(rule: &ListedRule, policies: &Policies, path: Option<&RepoPath>) -> Ve
         (None, None) => "on".to_owned(),
     };
     let deadlines = policies.layers.iter().map(|layer| &layer.policy().deadlines);
-    if let Some(days) =
-        deadlines.filter_map(|deadlines| deadlines.days(severity?)).min().filter(|_| off.is_none())
+    let shortest = deadlines.filter_map(|deadlines| deadlines.days(severity?)).min();
+    if off.is_none()
+        && let Some(days) = shortest
     {
         state += &format!(", to be fixed within {}", counted(days.into(), "day"));
     }

@@ -6,18 +6,15 @@ mod reference;
 use std::path::Path;
 
 use clap::Subcommand;
-use smith_catalog::{Catalog, CatalogFile};
 use smith_config::Config;
-use smith_finding::{RuleId, counted, error_chain};
-use smith_flows::{FlowRules, RuleFile};
-use smith_matching::{PatternFile, RuleSet};
+use smith_finding::{counted, error_chain};
 use smith_policy::Policies;
 use smith_scanner::ListedRule;
 
-use super::Global;
-use super::dismiss::project_folder;
 use crate::exit::{BadUsage, Exit};
-use crate::{configuration, terminal};
+use crate::flags::Global;
+use crate::rules::Rules;
+use crate::{configuration, project, terminal};
 
 #[derive(Subcommand)]
 pub(super) enum Command {
@@ -29,31 +26,6 @@ pub(super) enum Command {
     Check,
     /// Print a Markdown page that describes every rule
     Reference,
-}
-
-/// The rules that a scan would use.
-pub(super) struct Rules {
-    patterns: RuleSet,
-    flows: FlowRules,
-}
-
-impl Rules {
-    pub(super) async fn load(config: &Config, offline: bool) -> anyhow::Result<Self> {
-        let catalog = Catalog::reuse(config, offline).await?;
-        catalog.warnings.iter().for_each(|warning| terminal::warning(warning));
-        let flow_file = |CatalogFile { name, text }| RuleFile { name, text };
-        let flows: Vec<_> = catalog.flows.into_iter().map(flow_file).collect();
-        Ok(Self { patterns: patterns(catalog.patterns)?, flows: FlowRules::with_custom(&flows)? })
-    }
-
-    /// The ids that policy may name.
-    pub(super) fn known(&self) -> Vec<RuleId> {
-        smith_scanner::known_rules(&self.patterns, &self.flows)
-    }
-
-    fn listed(&self) -> Vec<ListedRule> {
-        smith_scanner::list_rules(&self.patterns, &self.flows)
-    }
 }
 
 pub(super) async fn run(command: Command, global: &Global) -> anyhow::Result<Exit> {
@@ -72,7 +44,7 @@ pub(super) async fn run(command: Command, global: &Global) -> anyhow::Result<Exi
 
 /// The policy of the checkout that `path` is in, or of that folder alone if it is in none.
 fn policies(config: &Config, path: &Path) -> Result<Policies, BadUsage> {
-    configuration::policies(config, &project_folder(path).unwrap_or_else(|_| path.to_owned()))
+    configuration::policies(config, &project::folder(path).unwrap_or_else(|_| path.to_owned()))
 }
 
 fn severity(rule: &ListedRule) -> String {
@@ -104,10 +76,4 @@ fn check(rules: &Rules, config: &Config) -> anyhow::Result<Exit> {
     let checked = counted(rules.listed().len(), "rule");
     terminal::say(format_args!("Checked {checked}: {}", counted(failures.len(), "problem")))?;
     Ok(if failures.is_empty() { Exit::Done } else { Exit::Failed })
-}
-
-/// The patterns that a scan with the custom `files` would use.
-pub(super) fn patterns(files: Vec<CatalogFile>) -> anyhow::Result<RuleSet> {
-    let pattern_file = |CatalogFile { name, text }| PatternFile { name, text };
-    Ok(RuleSet::with_custom(&files.into_iter().map(pattern_file).collect::<Vec<_>>())?)
 }

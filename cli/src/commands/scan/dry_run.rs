@@ -10,21 +10,19 @@ use smith_orchestrator::Plan;
 use smith_proto::master_agent_client::MasterAgentClient;
 use smith_proto::source::Kind;
 use smith_proto::workspace_client::WorkspaceClient;
-use smith_proto::{
-    EstimateRequest, EstimateResponse, OpenRequest, ReviewScope, ScanRequest, WorkspaceRef,
-};
+use smith_proto::{EstimateRequest, EstimateResponse, OpenRequest, ScanRequest, WorkspaceRef};
 
 use super::flags::Flags;
 use super::target::Target;
-use crate::commands::Global;
 use crate::exit::Exit;
+use crate::flags::Global;
 use crate::terminal;
 use crate::wiring::Wiring;
 
 /// Shows the steps and the contract, which need neither the source nor the configuration, and then
 /// what a named agent would cost, if that can be told.
 pub(super) async fn run(flags: &Flags, global: &Global) -> anyhow::Result<Exit> {
-    let has_agent = flags.review.agent().is_some() || flags.source.project.is_some();
+    let has_agent = flags.review.may_review(flags.source.project.as_deref());
     let plan = Plan::new(&flags.checks.checks, has_agent);
     terminal::say("Dry run of the security-scan pipeline. Its steps:")?;
     for &step in plan.steps() {
@@ -52,8 +50,8 @@ async fn estimate(flags: &Flags, global: &Global) -> anyhow::Result<EstimateResp
     let config = super::configure(flags, &target, global)?;
     let peers =
         Wiring { config: Arc::new(config), caller: Caller::Owner, clone_login: None }.own_peers();
-    let request = flags.request(&target);
-    let of_change = !request.baseline.is_empty() && request.review() != ReviewScope::All;
+    let request = target.request(flags);
+    let of_change = request.reviews_change();
     let ScanRequest { agent, max_cost_usd, branch, baseline, excludes, staged, .. } = request;
     let workspace = "estimate".to_owned();
     let source = super::source(Kind::LocalPath(folder.display().to_string()));
@@ -83,8 +81,7 @@ fn print_estimate(estimate: &EstimateResponse) -> io::Result<()> {
     let files = counted(estimate.files as usize, "source file");
     let areas = counted(estimate.areas as usize, "area");
     terminal::say(format_args!("A rough estimate for a first review of {files} in {areas}:"))?;
-    let dollars =
-        |usd: Option<f64>| usd.map_or("price unknown".to_owned(), |usd| format!("${usd:.2}"));
+
     for usage in &estimate.usage {
         terminal::say(format_args!(
             "   -  {} ({}): {}, {} tokens in, {} out, {}",
@@ -104,4 +101,8 @@ fn print_estimate(estimate: &EstimateResponse) -> io::Result<()> {
             "The review would stop at its cost cap of {cap}: see --max-cost."
         )),
     }
+}
+
+fn dollars(usd: Option<f64>) -> String {
+    usd.map_or("price unknown".to_owned(), |usd| format!("${usd:.2}"))
 }

@@ -13,7 +13,7 @@ use super::progress::Progress;
 use super::reports;
 use crate::client::Client;
 use crate::exit::Exit;
-use crate::terminal;
+use crate::{report_files, terminal};
 
 /// How much the command says of a run, beside its reports.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -46,7 +46,7 @@ pub(super) async fn follow(
                 let format = Format::try_from(format)?;
                 let document = client.report(run, format).await?;
                 match reports::file_name(format) {
-                    Some(name) => written.push(reports::write(folder, name, &document)?),
+                    Some(name) => written.push(report_files::write(folder, name, &document)?),
                     None => printed.push(document),
                 }
             }

@@ -3,9 +3,8 @@
 mod dry_run;
 mod flags;
 mod follow;
-pub(super) mod idle_flags;
 mod progress;
-pub(super) mod reports;
+mod reports;
 mod target;
 
 use std::path::{Path, PathBuf};
@@ -21,19 +20,19 @@ use smith_proto::source::Kind;
 use smith_proto::{Format, Run, ScanRequest, Source, UploadedSource};
 use smith_scanner::Upload;
 
-pub(super) use flags::{CheckFlags, Flags, ReviewFlags, one_of};
+pub(super) use flags::Flags;
 
 use self::follow::Detail;
 use self::reports::Destination;
 use self::target::{Place, Target};
-use super::Global;
 use crate::client::Client;
 use crate::exit::{self, BadUsage, Exit};
+use crate::flags::Global;
 use crate::wiring::Wiring;
 use crate::{configuration, signals, terminal};
 
 pub(super) async fn run(flags: Flags, global: &Global) -> anyhow::Result<Exit> {
-    flags.refuse_idle()?;
+    flags.refuse_ineffective()?;
     if flags.dry_run {
         return dry_run::run(&flags, global).await;
     }
@@ -54,34 +53,43 @@ async fn scan(flags: &Flags, global: &Global, destination: &Destination) -> anyh
     let advisories = flags.checks.existing_advisories()?;
     reports::expire_results(config.server.retention_days);
 
-    let mut request = ScanRequest { verbose: global.verbose, ..flags.request(&target) };
-    request
-        .own_files
-        .extend(target.folder().into_iter().flat_map(|tree| destination.own_files_in(tree)));
-    let (place, is_gate) = (target.place, request.fail_on() != smith_proto::Severity::Unspecified);
+    let mut request = ScanRequest { verbose: global.verbose, ..target.request(flags) };
+    if let Some(tree) = target.folder() {
+        request.own_files = destination.own_files_in(tree);
+    }
+    let is_gate = request.gate_threshold().is_some();
     let detail = match (global.verbose, is_gate) {
         (true, _) => Detail::Steps,
         (false, true) => Detail::Verdict,
         (false, false) => Detail::Report,
     };
     let (client, request) = match &flags.server {
-        None => embedded(config, place, advisories, request).await?,
-        Some(address) => remote(address, config, place, advisories, request).await?,
+        None => embedded(config, target.place, advisories, request).await?,
+        Some(address) => remote(address, config, target.place, advisories, request).await?,
     };
     let stop_requests = signals::stop_requests()?;
     let runs = client.submit(request).await?;
-    let following = async {
-        let mut exit = Exit::Done;
-        for run in &runs {
-            if runs.len() > 1 {
-                terminal::say(format_args!("== {} ==", run.repository))?;
-            }
-            let folder = destination.prepare(run, runs.len() > 1)?;
-            exit = exit.max(follow::follow(&client, run, &folder, detail).await?);
-        }
-        Ok(exit)
-    };
+    let following = follow_all(&client, &runs, destination, detail);
     until_stopped(following, stop_requests, &client, &runs).await
+}
+
+/// A project has a run for each repository. The worst of their outcomes is the command's.
+async fn follow_all(
+    client: &Client,
+    runs: &[Run],
+    destination: &Destination,
+    detail: Detail,
+) -> anyhow::Result<Exit> {
+    let are_several = runs.len() > 1;
+    let mut exit = Exit::Done;
+    for run in runs {
+        if are_several {
+            terminal::say(format_args!("== {} ==", run.repository))?;
+        }
+        let folder = destination.prepare(run, are_several)?;
+        exit = exit.max(follow::follow(client, run, &folder, detail).await?);
+    }
+    Ok(exit)
 }
 
 fn configure(flags: &Flags, target: &Target, global: &Global) -> Result<Config, BadUsage> {
@@ -89,10 +97,12 @@ fn configure(flags: &Flags, target: &Target, global: &Global) -> Result<Config, 
     // In CI the current folder is a checkout of the pull request, whatever the source flags say.
     // Its base is not known yet, so the default branch stands in for it.
     let here = Path::new(".");
-    let is_pulled = flags.source.pr.is_some() && !matches!(Repository::discover(here), Ok(None));
-    let mut config = match is_pulled {
-        true => configuration::for_scan(global, Some(here), baseline.or(Some("origin/HEAD")))?,
-        false => configuration::for_scan(global, target.folder(), baseline)?,
+    let is_in_pull_request =
+        flags.source.pr.is_some() && !matches!(Repository::discover(here), Ok(None));
+    let mut config = if is_in_pull_request {
+        configuration::for_scan(global, Some(here), baseline.or(Some("origin/HEAD")))?
+    } else {
+        configuration::for_scan(global, target.folder(), baseline)?
     };
     if let Place::Url(address, _) = &target.place
         && let Some((forge, url)) = flags.source.named_forge(address)
@@ -109,7 +119,10 @@ pub(super) async fn run_for_json(
     hidden: &Path,
 ) -> anyhow::Result<(Exit, PathBuf)> {
     if flags.dry_run || flags.source.project.is_some() {
-        return Err(BadUsage("--dry-run and --project give no one report to score".into()).into());
+        return Err(BadUsage(
+            "`eval` scores one report, so it takes neither --dry-run nor --project".into(),
+        )
+        .into());
     }
     let target = Target::of(&flags)?;
     flags.source.exclude.extend(target.folder().and_then(|tree| reports::glob_for(hidden, tree)));

@@ -2,7 +2,6 @@
 
 use std::ffi::OsString;
 use std::fs;
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
@@ -12,6 +11,7 @@ use smith_reporter::{Format as Document, Report, Scan};
 
 use super::flags::OutputFlags;
 use crate::exit::BadUsage;
+use crate::report_files::{check_folder, remove, write};
 
 /// Where containers mount a folder for reports.
 const MOUNTED_FOLDER: &str = "/output";
@@ -47,10 +47,8 @@ impl Destination {
     pub(super) fn new(flags: &OutputFlags) -> Self {
         let formats = flags.output.iter().copied().chain([Format::Result]);
         let names: Vec<_> = formats.filter_map(file_name).collect();
-        let default =
-            || if Path::new(MOUNTED_FOLDER).is_dir() { MOUNTED_FOLDER } else { DEFAULT_FOLDER };
-        let folder =
-            flags.output_dir.clone().or_else(|| (names.len() > 1).then(|| default().into()));
+        let has_report_files = names.iter().any(|name| *name != RESULT_FILE);
+        let folder = flags.output_dir.clone().or_else(|| has_report_files.then(default_folder));
         Self { folder, names }
     }
 
@@ -66,11 +64,13 @@ impl Destination {
 
     /// Globs for the reports of earlier scans and for the state folder, where they lie in `tree`.
     pub(super) fn own_files_in(&self, tree: &Path) -> Vec<String> {
-        let anchored = |folder: &Path| glob_for(folder, tree);
-        let reports = self.folder.as_deref().and_then(anchored).into_iter();
-        let reports = reports.flat_map(|folder| FILES.map(|(.., name)| format!("{folder}/{name}")));
-        let state = anchored(&smith_config::state_dir()).filter(|folder| !folder.is_empty());
-        reports.chain(state).collect()
+        let mut globs = Vec::new();
+        if let Some(folder) = self.folder.as_deref().and_then(|folder| glob_for(folder, tree)) {
+            globs.extend(FILES.map(|(.., name)| format!("{folder}/{name}")));
+        }
+        // The glob is empty if the state folder is the tree itself, which must not be left out.
+        globs.extend(glob_for(&smith_config::state_dir(), tree).filter(|glob| !glob.is_empty()));
+        globs
     }
 
     /// Removes the files that the command is about to write: however it ends, an earlier scan's
@@ -118,12 +118,8 @@ impl Destination {
     }
 }
 
-/// Removes those of the files `names` that `folder` has.
-pub(crate) fn remove(folder: &Path, names: &[&str]) -> anyhow::Result<()> {
-    for path in names.iter().map(|name| folder.join(name)).filter(|path| path.is_file()) {
-        fs::remove_file(&path).with_context(|| format!("cannot replace `{}`", path.display()))?;
-    }
-    Ok(())
+fn default_folder() -> PathBuf {
+    if Path::new(MOUNTED_FOLDER).is_dir() { MOUNTED_FOLDER.into() } else { DEFAULT_FOLDER.into() }
 }
 
 /// Where `result.md` goes, in a folder for each run, if there is no folder for reports.
@@ -151,37 +147,21 @@ pub(super) fn glob_for(path: &Path, tree: &Path) -> Option<String> {
     Some(inside.iter().map(|name| format!("/{}", escaped(&name.to_string_lossy()))).collect())
 }
 
-/// Creates `folder` if need be, and makes sure that it can be written to.
-pub(crate) fn check_folder(folder: &Path) -> Result<(), BadUsage> {
-    let probe = fs::create_dir_all(folder).and_then(|()| tempfile::tempfile_in(folder));
-    probe
-        .map(drop)
-        .map_err(|error| BadUsage(format!("cannot write to `{}`: {error}", folder.display())))
-}
-
+/// `name` as a glob that matches only itself.
 fn escaped(name: &str) -> String {
-    name.chars()
-        .flat_map(|it| r"\*?[]{} ".contains(it).then_some('\\').into_iter().chain([it]))
-        .collect()
+    let mut glob = String::new();
+    for character in name.chars() {
+        if r"\*?[]{} ".contains(character) {
+            glob.push('\\');
+        }
+        glob.push(character);
+    }
+    glob
 }
 
 /// A name from a server, as one harmless folder name.
 fn folder_name(name: &str) -> String {
-    let is_plain = |character: char| character.is_alphanumeric() || "-_.".contains(character);
-    name.replace(|character| !is_plain(character), "-").trim_start_matches('.').to_owned()
-}
-
-/// Writes the file whole or not at all, and never through a link that is in its place.
-pub(crate) fn write(folder: &Path, name: &str, document: &[u8]) -> anyhow::Result<PathBuf> {
-    let path = folder.join(name);
-    let replace = || -> io::Result<()> {
-        let mut builder = tempfile::Builder::new();
-        #[cfg(unix)]
-        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-        let mut file = builder.tempfile_in(folder)?;
-        file.as_file_mut().write_all(document)?;
-        file.persist(&path).map(drop).map_err(Into::into)
-    };
-    replace().with_context(|| format!("cannot write `{}`", path.display()))?;
-    Ok(path)
+    let plain = name
+        .replace(|character: char| !character.is_alphanumeric() && !"-_.".contains(character), "-");
+    plain.trim_start_matches('.').to_owned()
 }

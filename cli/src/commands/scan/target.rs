@@ -6,6 +6,7 @@ use percent_encoding::percent_decode_str;
 use smith_config::ForgeKind;
 use smith_finding::mask_address;
 use smith_git::{Credentials, Repository};
+use smith_proto::ScanRequest;
 use url::Url;
 
 use super::flags::Flags;
@@ -24,11 +25,7 @@ pub(super) enum Place {
 /// What to scan.
 pub(super) struct Target {
     pub(super) place: Place,
-    /// Empty for none.
-    pub(super) project: String,
-    /// Empty for all of the project's.
-    pub(super) repo: String,
-    /// The ref that findings are held against.
+    /// The ref that findings are compared with.
     pub(super) baseline: Option<String>,
 }
 
@@ -36,38 +33,33 @@ impl Target {
     /// Checks what can be checked of the source before any work.
     pub(super) fn of(flags: &Flags) -> Result<Self, BadUsage> {
         let source = &flags.source;
-        let path = source.path.clone().or(source.source_path.clone());
-        let project = source.project.clone();
-        let place = match (path, &source.source_url, &project) {
-            (Some(path), ..) => folder(&path)?,
-            (_, Some(url), _) => without_login(url),
-            (.., Some(_)) => Place::Configured,
-            _ => folder(Path::new(source.repo.as_deref().unwrap_or(".")))?,
+        let mut place = if let Some(path) = source.path.as_ref().or(source.source_path.as_ref()) {
+            folder(path)?
+        } else if let Some(url) = &source.source_url {
+            without_login(url)
+        } else if source.project.is_some() {
+            Place::Configured
+        } else {
+            folder(Path::new(source.repo.as_deref().unwrap_or(".")))?
         };
-        if let (Place::Folder(folder), Some(branch)) = (&place, &source.branch) {
-            let none = || {
-                BadUsage(format!(
-                    "--branch needs a git repository, and `{}` is none",
-                    folder.display()
-                ))
-            };
-            Repository::discover(folder)
-                .or_bad_usage()?
-                .ok_or_else(none)?
-                .resolve(branch)
-                .or_bad_usage()?;
+        let mut baseline = flags.gate.baseline.clone();
+        if let Place::Folder(folder) = &place {
+            if let Some(branch) = &source.branch {
+                check_branch(folder, branch)?;
+            }
+            if source.staged {
+                baseline = last_commit(folder)?;
+            }
+            if source.pr.is_some() {
+                place = origin(folder)?;
+            }
         }
-        let place = match place {
-            Place::Folder(folder) if source.pr.is_some() => origin(&folder)?,
-            place => place,
-        };
-        let repo = source.repo.clone().filter(|_| project.is_some());
-        let baseline = match &place {
-            Place::Folder(folder) if source.staged => last_commit(folder)?,
-            _ => flags.gate.baseline.clone(),
-        };
-        let (project, repo) = (project.unwrap_or_default(), repo.unwrap_or_default());
-        Ok(Self { place, project, repo, baseline })
+        Ok(Self { place, baseline })
+    }
+
+    /// The request that `flags` come to, but for its source.
+    pub(super) fn request(&self, flags: &Flags) -> ScanRequest {
+        ScanRequest { baseline: self.baseline.clone().unwrap_or_default(), ..flags.request() }
     }
 
     pub(super) fn folder(&self) -> Option<&Path> {
@@ -79,17 +71,25 @@ impl Target {
 }
 
 fn folder(path: &Path) -> Result<Place, BadUsage> {
-    let refused = |reason: &dyn std::fmt::Display| {
-        BadUsage(format!("cannot scan `{}`: {reason}", mask_address(&path.to_string_lossy())))
+    let problem = match path.canonicalize() {
+        Ok(folder) if folder.is_dir() => return Ok(Place::Folder(folder)),
+        Ok(_) => "it is a file; name its folder".to_owned(),
+        Err(error) => error.to_string(),
     };
-    let folder = path.canonicalize().map_err(|error| refused(&error))?;
-    if !folder.is_dir() {
-        return Err(refused(&"it is a file; name its folder"));
-    }
-    Ok(Place::Folder(folder))
+    // A URL that was given in place of a folder may hold a token.
+    Err(BadUsage(format!("cannot scan `{}`: {problem}", mask_address(&path.to_string_lossy()))))
 }
 
-/// What staged files are held against; `None` before the first commit.
+fn check_branch(folder: &Path, branch: &str) -> Result<(), BadUsage> {
+    let Some(repository) = Repository::discover(folder).or_bad_usage()? else {
+        let folder = folder.display();
+        return Err(BadUsage(format!("--branch needs a git repository, and `{folder}` is none")));
+    };
+    repository.resolve(branch).or_bad_usage()?;
+    Ok(())
+}
+
+/// What staged files are compared with; `None` before the first commit.
 fn last_commit(folder: &Path) -> Result<Option<String>, BadUsage> {
     let repository = Repository::discover(folder).or_bad_usage()?;
     let Some(checkout) = repository.filter(|repository| !repository.is_bare()) else {
@@ -116,7 +116,6 @@ fn without_login(address: &str) -> Place {
     else {
         return Place::Url(address.to_owned(), None);
     };
-    let decoded = |part| percent_decode_str(part).decode_utf8_lossy().into_owned();
     let login = Credentials {
         username: decoded(url.username()),
         token: decoded(url.password().unwrap_or_default()),
@@ -128,6 +127,10 @@ fn without_login(address: &str) -> Place {
     // Both fail only for a URL with no host, which a web address always has.
     let _ = (url.set_username(""), url.set_password(None));
     Place::Url(url.into(), (!is_organisation).then_some(login))
+}
+
+fn decoded(part: &str) -> String {
+    percent_decode_str(part).decode_utf8_lossy().into_owned()
 }
 
 #[cfg(test)]

@@ -7,10 +7,8 @@ use clap::{ArgGroup, Args};
 use jiff::{Span, SpanRelativeTo, Timestamp};
 use smith_proto::{ScanRequest, SweepRequest};
 
-use crate::commands::scan::idle_flags::refuse_if;
-use crate::commands::scan::{CheckFlags, ReviewFlags};
-use crate::commands::source_type::SourceType;
 use crate::exit::BadUsage;
+use crate::flags::{CheckFlags, ReviewFlags, SourceType, no_effect};
 
 #[derive(Args)]
 #[command(group = ArgGroup::new("subject").required(true)
@@ -23,7 +21,7 @@ pub(crate) struct Flags {
     /// The git URLs to scan
     #[arg(value_name = "URL")]
     urls: Vec<String>,
-    /// Scan the git URLs in this file, one to a line; - for standard input
+    /// Scan the git URLs in this file, one on each line. `-` reads standard input
     #[arg(long = "urls", value_name = "FILE")]
     url_file: Option<PathBuf>,
     /// Scan a GitHub organisation, GitLab group or Azure DevOps project: its web address, or a name
@@ -42,10 +40,10 @@ pub(crate) struct Flags {
     /// Scan the repositories of this project in the configuration
     #[arg(long, value_name = "NAME")]
     project: Option<String>,
-    /// Leave out paths that match this glob, in .gitignore syntax; may be repeated
+    /// Leave out paths that match this glob, in .gitignore syntax. May be repeated
     #[arg(long, value_name = "GLOB")]
     exclude: Vec<String>,
-    /// Fail a repository that was only partly looked at
+    /// Count a repository as failed if any of it could not be scanned
     #[arg(long)]
     strict: bool,
     /// The folder for sweep.html and sweep.json
@@ -68,10 +66,10 @@ pub(crate) struct Flags {
     /// Sweep again at this interval, such as 6h or 7d, until cancelled
     #[arg(long, value_name = "INTERVAL", value_parser = seconds, help_heading = "Running")]
     pub(super) every: Option<u64>,
-    /// Sweep on this orchestrator, which is sent AGENTSMITH_TOKEN, and not in this process
+    /// Sweep on this server instead of in this process. The token is read from AGENTSMITH_TOKEN
     #[arg(long, value_name = "URL", conflicts_with = "advisories", help_heading = "Running")]
     pub(super) server: Option<String>,
-    /// Print the sweep's id and leave it to the server; implied by --at and --every
+    /// Print the sweep's id and leave it to the server. --at and --every imply this
     #[arg(long, requires = "server", help_heading = "Running")]
     pub(super) detach: bool,
     /// Wait for the end of this sweep, and write its summary
@@ -93,13 +91,17 @@ fn seconds(interval: &str) -> Result<u64, &'static str> {
 }
 
 impl Flags {
-    pub(super) fn refuse_idle(&self) -> Result<(), BadUsage> {
-        self.checks.refuse_idle(&self.review, self.project.is_some())?;
-        let may_review = self.project.is_some() || self.review.agent().is_some();
-        let has_idle_cap = self.max_total_cost.is_some() && !may_review;
-        refuse_if(has_idle_cap, "--max-total-cost", "no model is named: add --model or --agent")?;
-        let is_local = self.source_type == Some(SourceType::Local);
-        refuse_if(is_local, "--source-type local", "--org names a forge")
+    /// Refuses the flags that would have no effect.
+    pub(super) fn refuse_ineffective(&self) -> Result<(), BadUsage> {
+        let project = self.project.as_deref();
+        self.checks.refuse_ineffective(&self.review, project)?;
+        if self.max_total_cost.is_some() {
+            self.review.require_model("--max-total-cost", project)?;
+        }
+        if self.source_type == Some(SourceType::Local) {
+            return Err(no_effect("--source-type local", "--org names a forge"));
+        }
+        Ok(())
     }
 
     pub(super) fn request(&self) -> Result<SweepRequest, BadUsage> {
@@ -124,22 +126,24 @@ impl Flags {
 
 /// The lines of a file that are neither blank nor comments.
 fn listed_urls(path: &Path) -> Result<Vec<String>, BadUsage> {
-    let refused = |reason: &dyn std::fmt::Display| {
-        BadUsage(format!("cannot take URLs from `{}`: {reason}", path.display()))
-    };
     let mut bytes = Vec::new();
-    let read = match path == Path::new("-") {
-        true => io::stdin().read_to_end(&mut bytes),
-        false => std::fs::File::open(path).and_then(|mut file| file.read_to_end(&mut bytes)),
+    let read = if path == Path::new("-") {
+        io::stdin().read_to_end(&mut bytes)
+    } else {
+        std::fs::File::open(path).and_then(|mut file| file.read_to_end(&mut bytes))
     };
-    read.map_err(|error| refused(&error))?;
-    let text = smith_source::decode(&bytes).ok_or_else(|| refused(&"it is not text"))?;
+    read.map_err(|error| refused(path, error))?;
+    let text = smith_source::decode(&bytes).ok_or_else(|| refused(path, "it is not text"))?;
     let lines = text.split(['\n', '\r']).map(without_comment);
     let urls: Vec<_> = lines.filter(|line| !line.is_empty()).collect();
     if urls.is_empty() {
-        return Err(refused(&"it lists none"));
+        return Err(refused(path, "it lists none"));
     }
     Ok(urls.into_iter().map(Into::into).collect())
+}
+
+fn refused(path: &Path, reason: impl std::fmt::Display) -> BadUsage {
+    BadUsage(format!("cannot take URLs from `{}`: {reason}", path.display()))
 }
 
 /// A `#` starts a comment at the start of a line or after white space, and never inside a URL.

@@ -14,18 +14,16 @@ use smith_proto::{Format, Sweep, SweepState};
 
 pub(super) use flags::Flags;
 
-use super::Global;
-use super::scan::reports;
-use super::source_type::SourceType;
 use crate::exit::{self, BadUsage, Exit, OrBadUsage};
+use crate::flags::{Global, SourceType};
 use crate::fleet_client::Fleet;
 use crate::wiring::Wiring;
-use crate::{configuration, signals, terminal};
+use crate::{configuration, report_files, signals, terminal};
 
 const FILES: [(Format, &str); 2] = [(Format::Html, "sweep.html"), (Format::Json, "sweep.json")];
 
 pub(super) async fn run(flags: Flags, global: &Global) -> anyhow::Result<Exit> {
-    flags.refuse_idle()?;
+    flags.refuse_ineffective()?;
     let is_scheduled = flags.at.is_some() || flags.every.is_some();
     let is_detached =
         flags.follow.is_none() && flags.server.is_some() && (flags.detach || is_scheduled);
@@ -33,10 +31,10 @@ pub(super) async fn run(flags: Flags, global: &Global) -> anyhow::Result<Exit> {
         return manage(&connect(&flags, global).await?, &flags).await;
     }
     let folder = &flags.output_dir;
-    reports::check_folder(folder)?;
+    report_files::check_folder(folder)?;
     if !is_scheduled && flags.follow.is_none() {
         // Were this command killed, an earlier sweep's summary must not pass for its own.
-        reports::remove(folder, &FILES.map(|(_, name)| name))?;
+        report_files::remove(folder, &FILES.map(|(_, name)| name))?;
     }
     let outcome = sweep(&flags, global).await;
     if let Err(error) = &outcome {
@@ -74,7 +72,7 @@ fn write_failure(folder: &Path, failure: String) -> anyhow::Result<()> {
     let sweep = Sweep { state, start_ms, failure, ..Sweep::default() };
     for (format, name) in FILES {
         let document = smith_reporter::render_sweep(sweep.clone(), Vec::new(), format)?;
-        reports::write(folder, name, document.as_bytes())?;
+        report_files::write(folder, name, document.as_bytes())?;
     }
     Ok(())
 }
@@ -135,8 +133,9 @@ async fn follow(fleet: &Fleet, id: &str, folder: &Path) -> anyhow::Result<Sweep>
     let bar = ProgressBar::no_length().with_style(style);
     let mut is_announced = false;
     let show = |sweep: &Sweep| {
-        if !std::mem::replace(&mut is_announced, true) {
+        if !is_announced {
             announce(sweep);
+            is_announced = true;
         }
         if sweep.state() == SweepState::Running {
             bar.set_length(sweep.repositories.into());
@@ -156,7 +155,7 @@ async fn follow(fleet: &Fleet, id: &str, folder: &Path) -> anyhow::Result<Sweep>
     let mut document = |format| documents.remove(&format).unwrap_or_default();
     terminal::print(String::from_utf8_lossy(&document(Format::Console)))?;
     for (format, name) in FILES {
-        let path = reports::write(folder, name, &document(format))?;
+        let path = report_files::write(folder, name, &document(format))?;
         terminal::say(format_args!("Wrote {}", path.display()))?;
     }
     Ok(ended)

@@ -1,4 +1,4 @@
-//! Where `dismiss` looks for findings.
+//! Finding a checkout's findings, in order to dismiss them or to check their records.
 
 use std::collections::HashSet;
 use std::path::Path;
@@ -25,11 +25,9 @@ use crate::wiring::Wiring;
 /// How many of the latest scans are searched for the finding.
 const RECENT_RUNS: u32 = 10;
 
-const WORKSPACE: &str = "dismiss";
-
-/// What those of the latest scans on this machine delivered that have any of `fingerprints`. Only a
+/// The findings of each recent scan on this machine that has one of `fingerprints`. Only a
 /// stored scan has a model's findings, or advisories that were downloaded.
-pub(super) async fn in_recent_runs(
+pub(crate) async fn in_recent_runs(
     fingerprints: &[Fingerprint],
 ) -> anyhow::Result<Vec<Vec<Finding>>> {
     let client = Client::embedded(&Wiring::for_reading()).await?;
@@ -37,7 +35,11 @@ pub(super) async fn in_recent_runs(
     let mut scans = Vec::new();
     for run in client.latest_runs(RECENT_RUNS).await? {
         let findings = client.findings(&run).await.unwrap_or_default();
-        if findings.iter().filter(|finding| missing.remove(&finding.fingerprint)).count() > 0 {
+        let missing_before = missing.len();
+        for finding in &findings {
+            missing.remove(&finding.fingerprint);
+        }
+        if missing.len() < missing_before {
             scans.push(findings);
         }
         if missing.is_empty() {
@@ -48,7 +50,7 @@ pub(super) async fn in_recent_runs(
 }
 
 /// What the latest scan of `folder` on this machine delivered that [`in_checkout`] may not find.
-pub(super) async fn only_in_latest_run(folder: &Path) -> anyhow::Result<Vec<Finding>> {
+pub(crate) async fn only_in_latest_run(folder: &Path) -> anyhow::Result<Vec<Finding>> {
     let client = Client::embedded(&Wiring::for_reading()).await?;
     let runs = client.latest_runs(RECENT_RUNS).await?;
     let Some(run) = runs.iter().find(|run| Path::new(&run.repository) == folder) else {
@@ -85,7 +87,7 @@ impl Survey {
 pub(crate) async fn in_checkout(folder: &Path, config: Config) -> anyhow::Result<Survey> {
     let Catalog { patterns, flows, .. } = Catalog::load(&config, true).await?;
     let open = OpenRequest {
-        workspace: WORKSPACE.to_owned(),
+        workspace: workspace(),
         source: Some(Source { kind: Some(Kind::LocalPath(folder.display().to_string())) }),
         excludes: config.exclude.clone(),
         ..OpenRequest::default()
@@ -94,31 +96,24 @@ pub(crate) async fn in_checkout(folder: &Path, config: Config) -> anyhow::Result
     let channel = serve_in_memory(wiring.scanner().routes());
     let mut workspaces = WorkspaceClient::new(channel.clone());
     let mut scanner = ScannerClient::new(channel);
-    let workspace = || WORKSPACE.to_owned();
 
     workspaces.open(open).await?;
     if !patterns.is_empty() || !flows.is_empty() {
-        let [patterns, flows] = [patterns, flows].map(|files| {
-            files.into_iter().map(|CatalogFile { name, text }| RuleFile { name, text }).collect()
-        });
-        scanner
-            .load_rules(pages(LoadRulesRequest { workspace: workspace(), patterns, flows }))
-            .await?;
+        let (patterns, flows) = (rule_files(patterns), rule_files(flows));
+        let request = LoadRulesRequest { workspace: workspace(), patterns, flows };
+        scanner.load_rules(pages(request)).await?;
     }
+
+    let mut findings = Vec::new();
     let checks = to_wire([Check::Secrets, Check::Patterns, Check::Flows]);
-    let tree = ScanTreeRequest { workspace: workspace(), checks, ..Default::default() };
-    let history = ScanHistoryRequest { workspace: workspace(), ..Default::default() };
-    let audit =
+    let request = ScanTreeRequest { workspace: workspace(), checks, ..Default::default() };
+    let tree = collect(scanner.scan_tree(request).await?, &mut findings).await?;
+    let request = ScanHistoryRequest { workspace: workspace(), ..Default::default() };
+    let history = collect(scanner.scan_history(request).await?, &mut findings).await?;
+    let request =
         AuditDependenciesRequest { workspace: workspace(), offline: true, ..Default::default() };
-    let mut findings: Vec<Finding> = Vec::new();
-    let mut take = async |response: Response<Streaming<ScanResponse>>| -> anyhow::Result<Coverage> {
-        let response = gather(response.into_inner()).await?;
-        findings.extend(from_wire::<_, Finding>(response.findings)?);
-        Ok(smith_proto::Coverage::required(response.coverage)?)
-    };
-    let tree = take(scanner.scan_tree(tree).await?).await?;
-    let history = take(scanner.scan_history(history).await?).await?;
-    let audit = take(scanner.audit_dependencies(audit).await?).await?;
+    let audit = collect(scanner.audit_dependencies(request).await?, &mut findings).await?;
+
     let request = ProjectRequest { workspace: workspace(), ..ProjectRequest::default() };
     let records = gather(workspaces.load_memory(request).await?.into_inner()).await?.dismissals;
     workspaces.close(WorkspaceRef { workspace: workspace() }).await?;
@@ -128,4 +123,23 @@ pub(crate) async fn in_checkout(folder: &Path, config: Config) -> anyhow::Result
     findings.dedup_by_key(|finding| finding.fingerprint);
     findings.sort_by(Finding::by_place);
     Ok(Survey { findings, records, tree, history, audit })
+}
+
+/// The scanner is this process's own, so any name will do.
+fn workspace() -> String {
+    "survey".to_owned()
+}
+
+fn rule_files(files: Vec<CatalogFile>) -> Vec<RuleFile> {
+    files.into_iter().map(|CatalogFile { name, text }| RuleFile { name, text }).collect()
+}
+
+/// Adds a check's findings to `findings`, and returns its coverage.
+async fn collect(
+    response: Response<Streaming<ScanResponse>>,
+    findings: &mut Vec<Finding>,
+) -> anyhow::Result<Coverage> {
+    let response = gather(response.into_inner()).await?;
+    findings.extend(from_wire::<_, Finding>(response.findings)?);
+    Ok(smith_proto::Coverage::required(response.coverage)?)
 }

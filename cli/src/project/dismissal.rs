@@ -1,11 +1,11 @@
-//! What a new record says of its finding and its author.
+//! What the record of a dismissal says of its finding and its author.
 
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 use std::process::Command;
 
-use smith_finding::{Finding, Fingerprint, Identity};
-use smith_project::{Record, Sighting, Signature};
+use smith_finding::{Finding, Fingerprint, Identity, RepoPath};
+use smith_project::{Dismissal, Record, Sighting, Signature};
 
 use super::today;
 
@@ -16,17 +16,24 @@ impl Copies {
     /// Copies that are dismissed already are not among a stored scan's findings, so the `earlier`
     /// records count too.
     pub(crate) fn among(findings: &[Finding], earlier: &[Record]) -> Self {
-        let dismissed = earlier.iter().map(|record| record.dismissal.fingerprint);
-        let dismissed = dismissed.filter(|fingerprint| fingerprint.names_a_place());
-        let packages = findings.iter().flat_map(|finding| &finding.package);
-        let joined = packages.flat_map(|package| &package.also_in).map(|place| place.fingerprint);
-        let mut copies: HashMap<_, HashSet<_>> = HashMap::new();
-        for fingerprint in
-            findings.iter().map(|finding| finding.fingerprint).chain(joined).chain(dismissed)
-        {
-            copies.entry(fingerprint.identity).or_default().insert(fingerprint);
+        let mut copies = Self(HashMap::new());
+        for finding in findings {
+            copies.add(finding.fingerprint);
+            for place in finding.package.iter().flat_map(|package| &package.also_in) {
+                copies.add(place.fingerprint);
+            }
         }
-        Self(copies)
+        for record in earlier {
+            // A record of release 0.1.0 may name one of these findings by another fingerprint.
+            if record.dismissal.fingerprint.names_a_place() {
+                copies.add(record.dismissal.fingerprint);
+            }
+        }
+        copies
+    }
+
+    fn add(&mut self, fingerprint: Fingerprint) {
+        self.0.entry(fingerprint.identity).or_default().insert(fingerprint);
     }
 
     /// What a record keeps of `finding`.
@@ -48,9 +55,15 @@ impl Copies {
 
 /// Today, and `author` or else whoever git would name as the author of a commit in `folder`.
 pub(crate) fn signature(author: Option<String>, folder: &Path) -> Signature {
-    let login = || ["USER", "USERNAME"].into_iter().find_map(|name| std::env::var(name).ok());
-    let author = author.or_else(|| git_author(folder)).or_else(login);
-    Signature { author: author.or(Some("unknown".to_owned())), date: Some(today().to_string()) }
+    let author = author.or_else(|| git_author(folder)).or_else(login_name);
+    Signature {
+        author: Some(author.unwrap_or_else(|| "unknown".to_owned())),
+        date: Some(today().to_string()),
+    }
+}
+
+fn login_name() -> Option<String> {
+    ["USER", "USERNAME"].into_iter().find_map(|name| std::env::var(name).ok())
 }
 
 /// Only git knows all the places that its settings come from. This runs no hook or filter.
@@ -59,4 +72,19 @@ fn git_author(folder: &Path) -> Option<String> {
     let identity = String::from_utf8(output.ok()?.stdout).ok()?;
     // The time of day follows the address.
     Some(identity[..=identity.rfind('>')?].to_owned())
+}
+
+/// One line that says which finding `dismissal` is about.
+pub(crate) fn heading(dismissal: &Dismissal) -> String {
+    let sighting = &dismissal.sighting;
+    let mut parts = vec![dismissal.fingerprint.to_string()];
+    parts.extend(sighting.rule.as_ref().map(ToString::to_string));
+    parts.extend(place(sighting));
+    parts.extend(sighting.title.clone());
+    parts.join("  ")
+}
+
+/// Where the finding was reported. An older record has only the file.
+pub(crate) fn place(sighting: &Sighting) -> Option<String> {
+    sighting.place.clone().or(sighting.file.as_ref().map(RepoPath::to_string))
 }

@@ -1,18 +1,32 @@
-//! Picking findings, or their records, by rule and path.
+//! Picking findings, or their records, by fingerprint or by rule and path.
 
 use clap::Args;
-use smith_finding::{RepoPath, RuleId};
+use smith_finding::{Fingerprint, RepoPath, RuleId};
 use smith_policy::{Paths, RuleGlob};
 
 use crate::exit::BadUsage;
 
+// Either fingerprints or a selection, and never neither.
+#[derive(Args)]
+pub(crate) struct FindingFlags {
+    /// The fingerprints of the findings, as a report or `dismissals list` shows them
+    #[arg(
+        value_name = "FINGERPRINT",
+        required_unless_present = "selection",
+        conflicts_with = "selection"
+    )]
+    pub(crate) fingerprints: Vec<Fingerprint>,
+    #[command(flatten)]
+    pub(crate) selection: SelectionFlags,
+}
+
 #[derive(Args)]
 #[group(id = "selection", multiple = true)]
 pub(crate) struct SelectionFlags {
-    /// Those of this rule, or of a glob of rules; may be repeated
+    /// Choose the findings of this rule, or of a glob of rules. May be repeated
     #[arg(long, value_name = "ID")]
     rule: Vec<String>,
-    /// Those under this glob, in .gitignore syntax; may be repeated
+    /// Choose the findings in files that match this .gitignore-style glob. May be repeated
     #[arg(long, value_name = "GLOB")]
     path: Vec<String>,
 }
