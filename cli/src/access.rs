@@ -4,7 +4,7 @@ use std::fs;
 use std::net::IpAddr;
 use std::path::Path;
 
-use smith_config::{Config, Credential, Environment, Scope, ServerToken, Tls};
+use smith_config::{Config, Credential, Environment, Grant, ServerToken, Tls};
 use smith_finding::error_chain;
 use smith_kit::{Admission, Channel, Credentials, describe};
 use tonic::transport::{Certificate, ClientTlsConfig, Endpoint, Identity};
@@ -94,7 +94,9 @@ pub(crate) fn for_clients(config: &Config) -> Result<Admission, BadUsage> {
     let own = config.environment.credential(TOKEN).map(|token| with_every_scope(TOKEN, token));
     let tokens: Vec<_> = own.into_iter().chain(config.server.tokens.iter().cloned()).collect();
     if tokens.is_empty() {
-        return Ok(Admission::Anyone);
+        // With sign-in in the console, an open API beside it would be a way around.
+        let has_sign_in = config.server.web.oidc.is_some();
+        return Ok(if has_sign_in { Admission::Tokens([].into()) } else { Admission::Anyone });
     }
     let unset: Vec<_> = tokens.iter().filter(|entry| entry.token.is_none()).collect();
     if unset.len() == tokens.len() {
@@ -110,16 +112,17 @@ pub(crate) fn for_clients(config: &Config) -> Result<Admission, BadUsage> {
 pub(crate) fn for_services(config: &Config) -> Result<Admission, BadUsage> {
     match service_token(&config.environment) {
         Some(token) => Ok(Admission::Tokens([with_every_scope("service", token)].into())),
-        None if config.server.tokens.is_empty() => Ok(Admission::Anyone),
+        None if config.server.tokens.is_empty() && config.server.web.oidc.is_none() => {
+            Ok(Admission::Anyone)
+        }
         None => Err(BadUsage(format!(
-            "`server.tokens` guards only the orchestrator: set {SERVICE_TOKEN} for every service"
+            "tokens and sign-in guard only the orchestrator: set {SERVICE_TOKEN} for every service"
         ))),
     }
 }
 
 fn with_every_scope(name: &str, token: Credential) -> ServerToken {
-    let scopes = vec![Scope::Submit, Scope::Read];
-    ServerToken { name: name.to_owned(), token: Some(token), scopes }
+    ServerToken { name: name.to_owned(), token: Some(token), grant: Grant::everything() }
 }
 
 pub(crate) fn identity(Tls { cert, key }: &Tls) -> Result<Identity, BadUsage> {

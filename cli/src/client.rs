@@ -100,6 +100,11 @@ impl Client {
         Ok(from_wire(gather(pages.into_inner()).await?.findings)?)
     }
 
+    pub(crate) async fn run(&self, id: &str) -> anyhow::Result<Run> {
+        let request = RunRef { run_id: id.to_owned() };
+        Ok(self.0.clone().get(request).await.map_err(explain)?.into_inner())
+    }
+
     pub(crate) async fn cancel(&self, run: &Run) -> anyhow::Result<()> {
         self.0.clone().cancel(RunRef { run_id: run.run_id.clone() }).await.map_err(explain)?;
         Ok(())
@@ -122,7 +127,7 @@ impl Client {
 
     /// A run's events. After a lost connection it goes on from the last one seen.
     pub(crate) fn watch(&self, run: &Run) -> impl Stream<Item = anyhow::Result<Event>> + use<> {
-        let request = WatchRequest { run_id: run.run_id.clone(), after: 0 };
+        let request = WatchRequest { run_id: run.run_id.clone(), after: 0, so_far: false };
         let watch = Watch { client: self.clone(), request, events: None };
         stream::try_unfold(watch, |mut watch| async move {
             let mut outage = Outage::default();

@@ -6,8 +6,8 @@ use futures::TryStreamExt;
 use smith_kit::{Channel, gather, serve_in_memory};
 use smith_proto::fleet_client::FleetClient;
 use smith_proto::{
-    FindingList, Format, GetSweepSummaryRequest, ListSweepsRequest, Query, RunList, Sweep,
-    SweepRef, SweepRequest, to_wire,
+    FindingList, ForgetRequest, Format, GetSweepSummaryRequest, ListSweepsRequest, OverviewRequest,
+    PackageList, PackageQuery, Query, Repository, RunList, Sweep, SweepRef, SweepRequest, to_wire,
 };
 use tonic::Status;
 
@@ -91,6 +91,21 @@ impl Fleet {
     pub(crate) async fn runs(&self, query: Query) -> anyhow::Result<RunList> {
         let pages = self.0.clone().list_runs(query).await.map_err(explain)?;
         gather(pages.into_inner()).await.map_err(explain)
+    }
+
+    pub(crate) async fn packages(&self, query: PackageQuery) -> anyhow::Result<PackageList> {
+        let pages = self.0.clone().list_packages(query).await.map_err(explain)?;
+        gather(pages.into_inner()).await.map_err(explain)
+    }
+
+    pub(crate) async fn has_deadlines(&self) -> anyhow::Result<bool> {
+        let overview = self.0.clone().get_overview(OverviewRequest::default()).await;
+        Ok(overview.map_err(explain)?.into_inner().has_deadlines)
+    }
+
+    pub(crate) async fn forget(&self, repository: String) -> anyhow::Result<Repository> {
+        let forgotten = self.0.clone().forget(ForgetRequest { repository }).await;
+        Ok(forgotten.map_err(explain)?.into_inner())
     }
 
     pub(crate) async fn findings(&self, query: Query) -> anyhow::Result<FindingList> {

@@ -140,7 +140,7 @@ async fn restarts_do_not_count_against_a_run_that_waits_in_the_queue() {
         audit = (restart < 4).then(|| silent.accept().unwrap());
     }
 
-    let watch = WatchRequest { run_id, after: 0 };
+    let watch = WatchRequest { run_id, after: 0, so_far: false };
     let mut events = client(&server).watch(watch).await.unwrap().into_inner();
     let ended = loop {
         if let Some(event::Kind::RunFinished(run)) = events.message().await.unwrap().unwrap().kind {

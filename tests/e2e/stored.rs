@@ -42,7 +42,7 @@ async fn a_stored_run_keeps_its_findings_events_and_report() {
         let endpoint = Endpoint::from_shared(server.url.clone()).unwrap();
         let mut client =
             OrchestratorClient::new(smith_kit::connect(endpoint, Credentials::default()));
-        let watch = WatchRequest { run_id: run_id.clone(), after: 0 };
+        let watch = WatchRequest { run_id: run_id.clone(), ..WatchRequest::default() };
         let mut events = client.watch(watch).await.unwrap().into_inner();
         let mut count = 0;
         while let Some(event) = events.message().await.unwrap() {

@@ -5,11 +5,13 @@ mod dismiss;
 mod dismissals;
 mod doctor;
 mod eval;
+mod forget;
 mod hook;
 mod import;
 mod init;
 mod migrate;
 mod query;
+mod report;
 mod rules;
 mod scan;
 mod serve;
@@ -49,8 +51,12 @@ enum Command {
     Sweep(Box<sweep::Flags>),
     /// List scans; a filter on findings gives the latest scans that have one
     Runs(query::Flags),
-    /// Search the findings of every repository's latest scan
+    /// Search the findings of every repository, by age, owner, deadline, state or package
     Findings(query::Flags),
+    /// Print the report of any stored run
+    Report(report::Flags),
+    /// Delete what is known of a repository that is no longer scanned
+    Forget(forget::Flags),
     /// Create the .agentsmith folder, which describes a repository to the scanner
     Init(init::Flags),
     /// Record in .agentsmith/memory/ that findings need no fix
@@ -118,8 +124,10 @@ impl Cli {
             Command::SecurityScan(flags) => scan::run(*flags, &global).await,
             Command::SecurityTrend(flags) => trend::run(flags, &global).await,
             Command::Sweep(flags) => sweep::run(*flags, &global).await,
-            Command::Runs(flags) => query::runs(flags).await,
-            Command::Findings(flags) => query::findings(flags).await,
+            Command::Runs(flags) => query::runs(flags, &global).await,
+            Command::Findings(flags) => query::findings(flags, &global).await,
+            Command::Report(flags) => report::run(flags).await,
+            Command::Forget(flags) => forget::run(flags).await,
             Command::Init(flags) => init::run(flags, &global),
             Command::Dismiss(flags) => dismiss::run(flags, &global).await,
             Command::Hook(command) => hook::run(command),

@@ -9,6 +9,7 @@ use anyhow::Context;
 use clap::{Args, ValueEnum};
 use futures::future::OptionFuture;
 use smith_config::{Config, Environment};
+use smith_console::Console;
 use smith_kit::{Admission, Caller, Channel, Server};
 use smith_orchestrator::{OrchestratorService, Peers};
 use smith_proto::{fleet_server, orchestrator_server};
@@ -93,6 +94,10 @@ pub(super) struct Flags {
     #[arg(long, value_name = "ADDR", env = "AGENTSMITH_WEBHOOKS", num_args = 0..=1,
         default_missing_value = "127.0.0.1:8081")]
     webhooks: Option<SocketAddr>,
+    /// Also serve the web console; for the orchestrator
+    #[arg(long, value_name = "ADDR", env = "AGENTSMITH_WEB", num_args = 0..=1,
+        default_missing_value = "127.0.0.1:8080")]
+    web: Option<SocketAddr>,
     /// Where the scanner is, for the orchestrator and the agents; commas separate replicas
     /// [default: its default address]
     #[arg(long, value_name = "URL", env = "AGENTSMITH_SCANNER_URL")]
@@ -124,10 +129,26 @@ pub(super) async fn run(flags: Flags, mut global: Global) -> anyhow::Result<Exit
     if flags.webhooks.is_some() && !flags.role.is_public() {
         return Err(BadUsage("only the roles `all` and `orchestrator` take webhooks".into()).into());
     }
+    if flags.web.is_some() && !flags.role.is_public() {
+        return Err(
+            BadUsage("only the roles `all` and `orchestrator` have a console".into()).into()
+        );
+    }
     flags.cluster.check(flags.role != Role::All)?;
     let server = server(&flags, &config).await?;
+    let web_listener = match flags.web {
+        Some(address) => Some(bind(web_address(address, &server.admission, &config)?).await?),
+        None => None,
+    };
     let wiring = Wiring { config, caller: Caller::Client, clone_login: None };
     let (routes, orchestrator) = services(&flags, &wiring).await?;
+    if let Some((listener, orchestrator)) = web_listener.zip(orchestrator.clone()) {
+        let (config, admission) = (wiring.config.clone(), server.admission.clone());
+        let console = Console::new(config, admission, orchestrator.console_routes());
+        let scheme = if server.identity.is_some() { "https" } else { "http" };
+        tracing::info!("The console is at {scheme}://{}", listener.local_addr()?);
+        tokio::spawn(smith_kit::serve_pages(listener, server.identity.clone(), console.router())?);
+    }
     let scans = async {
         OptionFuture::from(orchestrator.as_ref().map(OrchestratorService::drain)).await;
     };
@@ -164,6 +185,37 @@ async fn server(flags: &Flags, config: &Config) -> anyhow::Result<Server> {
         max_calls: flags.max_calls,
         grace: Duration::from_secs(flags.drain_seconds.into()),
     })
+}
+
+/// `address`, if the console will be guarded there.
+fn web_address(
+    address: SocketAddr,
+    admission: &Admission,
+    config: &Config,
+) -> Result<SocketAddr, BadUsage> {
+    let web = &config.server.web;
+    if web.oidc.as_ref().is_some_and(|oidc| oidc.client_secret.is_none()) {
+        return Err(BadUsage(
+            "the variable that `server.web.oidc.client_secret` names is unset".into(),
+        ));
+    }
+    if address.ip().is_loopback() {
+        return Ok(address);
+    }
+    if matches!(admission, Admission::Anyone) {
+        return Err(BadUsage(format!(
+            "a console with no sign-in listens only on loopback, not on {address}: set \
+             AGENTSMITH_TOKEN, or `server.tokens` or `server.web.oidc` in the configuration"
+        )));
+    }
+    if config.server.tls.is_none()
+        && !web.url.as_ref().is_some_and(smith_config::is_private_channel)
+    {
+        tracing::warn!(
+            "the console has no TLS: set `server.tls`, or `server.web.url` to a proxy that has it"
+        );
+    }
+    Ok(address)
 }
 
 async fn bind(address: SocketAddr) -> anyhow::Result<TcpListener> {

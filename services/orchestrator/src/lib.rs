@@ -11,6 +11,7 @@
 //! `attempt` makes one attempt at one step. When to do so is up to an `Engine`: the loop in `driver`,
 //! or Temporal in a cluster.
 
+mod access;
 mod attempt;
 mod driver;
 mod engine;
@@ -21,9 +22,12 @@ mod peers;
 mod plan;
 mod policy;
 mod queue;
+mod record;
+mod reports;
 mod run_id;
 mod scan;
 mod service;
+mod sessions;
 mod slots;
 mod spending;
 mod state;

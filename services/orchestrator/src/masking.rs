@@ -40,7 +40,7 @@ pub(crate) async fn names(scan: &Scan, names: Vec<&mut String>) -> Result<(), St
 }
 
 /// Masks vendors' tokens, which takes no workspace.
-async fn tokens(peers: &Peers, mut names: Vec<&mut String>) -> Result<(), Status> {
+pub(crate) async fn tokens(peers: &Peers, mut names: Vec<&mut String>) -> Result<(), Status> {
     names.retain(|name| may_hold_a_token(name));
     mask(peers, MaskRequest { are_names: true, ..MaskRequest::default() }, names).await
 }

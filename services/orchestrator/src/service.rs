@@ -4,13 +4,14 @@ use std::sync::Arc;
 
 use futures::{StreamExt, TryStreamExt, future, stream};
 use jiff::{SignedDuration, Timestamp};
-use smith_config::Config;
+use smith_config::{Config, Scope};
 use smith_kit::{BoxStream, Caller, PAGE_BYTES, paged};
 use smith_proto::fleet_server::FleetServer;
 use smith_proto::orchestrator_server::{Orchestrator, OrchestratorServer};
+use smith_proto::sessions_server::SessionsServer;
 use smith_proto::{
     DocumentPart, Event, Findings, GetReportRequest, Job, ListRequest, ListResponse, Malformed,
-    Run, RunRef, RunState, ScanRequest, SubmitResponse, UploadRequest, UploadResponse,
+    Query, Run, RunRef, RunState, ScanRequest, SubmitResponse, UploadRequest, UploadResponse,
     WatchRequest,
 };
 use tonic::service::Routes;
@@ -18,11 +19,14 @@ use tonic::{Request, Response, Status, Streaming};
 
 use crate::driver::Driver;
 use crate::engine::Engine;
+use crate::record::Deadlines;
 use crate::scan::plan_of;
-use crate::store::NewRun;
+use crate::store::{NewRun, Selection, Window};
 #[cfg(feature = "cluster")]
 use crate::temporal::{Temporal, Workflows};
-use crate::{Context, Peers, RunId, Step, Store, StoreError, masking, submission, thread};
+use crate::{
+    Context, Peers, RunId, Step, Store, StoreError, access, masking, reports, submission, thread,
+};
 
 const DEFAULT_PAGE_SIZE: u32 = 50;
 const MAX_PAGE_SIZE: u32 = 500;
@@ -58,8 +62,17 @@ impl OrchestratorService {
         Routes::new(OrchestratorServer::new(self.clone())).add_service(FleetServer::new(self))
     }
 
-    /// Takes up the runs and sweeps that an earlier server left unfinished.
+    /// The same with `Sessions`, for the web console. They check no token, so they must never be put
+    /// on a port.
+    pub fn console_routes(self) -> Routes {
+        let sessions = SessionsServer::new(self.context.store.clone());
+        self.routes().add_service(sessions)
+    }
+
+    /// Puts the server's deadlines in force, and takes up the runs and sweeps that an earlier server
+    /// left unfinished.
     pub async fn resume(&self) -> Result<(), StoreError> {
+        self.context.store.adopt_deadlines(&Deadlines::of(&self.context.config)).await?;
         self.engine.resume(self).await
     }
 
@@ -72,7 +85,28 @@ impl OrchestratorService {
     pub(crate) async fn prune(&self) -> Result<(), StoreError> {
         let days = i64::from(self.context.config.server.retention_days);
         let cutoff = Timestamp::now().checked_sub(SignedDuration::from_hours(days * 24));
-        self.context.store.prune(cutoff.unwrap_or(Timestamp::MIN)).await
+        self.context.store.prune(cutoff.unwrap_or(Timestamp::MIN)).await?;
+        self.adopt_own_deadlines().await
+    }
+
+    /// Puts a command's deadlines in force. One that has none keeps the store's, so that a question
+    /// needs no configuration.
+    pub(crate) async fn adopt_own_deadlines(&self) -> Result<(), StoreError> {
+        let deadlines = Deadlines::of(&self.context.config);
+        if self.context.caller == Caller::Client || deadlines == Deadlines::default() {
+            return Ok(());
+        }
+        self.context.store.adopt_deadlines(&deadlines).await
+    }
+
+    /// Stops a run, and returns it once it has ended.
+    pub(crate) async fn cancel_run(&self, id: &RunId) -> Result<Run, Status> {
+        let until_the_end = self.context.store.watch(id.clone(), u64::MAX);
+        if self.engine.cancel(id).await? {
+            until_the_end.try_for_each(|_| future::ok(())).await?;
+        }
+        let (_, run) = self.context.store.run(id).await?;
+        Ok(run)
     }
 
     /// Starts the jobs of one request, once nothing is known to be wrong with any.
@@ -116,6 +150,7 @@ impl Orchestrator for OrchestratorService {
         &self,
         request: Request<Streaming<UploadRequest>>,
     ) -> Result<Response<UploadResponse>, Status> {
+        self.allowed(&request, Scope::Submit)?;
         // A broken stream ends early, and the scanner refuses the archive as cut short.
         let pieces = request.into_inner().scan((), |(), piece| future::ready(piece.ok()));
         let received = self.context.peers.workspace().upload(pieces).await?;
@@ -126,10 +161,18 @@ impl Orchestrator for OrchestratorService {
         &self,
         request: Request<ScanRequest>,
     ) -> Result<Response<SubmitResponse>, Status> {
+        let allowed = self.allowed(&request, Scope::Submit)?;
         self.check_queue().await?;
         let (Context { config, caller, .. }, request) = (&*self.context, request.into_inner());
         let repos = submission::repositories(config, &request).await?;
-        let runs = self.start_all(submission::jobs(config, *caller, request, &repos)?).await?;
+        let jobs = submission::jobs(config, *caller, request, &repos)?;
+        access::check_jobs(&allowed, &jobs)?;
+        let runs = self.start_all(jobs).await?;
+        // An idempotency key that someone else has used gives their runs.
+        for run in &runs {
+            let taken = |_| Status::permission_denied("the idempotency key is another caller's");
+            self.allowed_run(&allowed, &run.run_id).await.map_err(taken)?;
+        }
         Ok(Response::new(SubmitResponse { runs }))
     }
 
@@ -137,54 +180,65 @@ impl Orchestrator for OrchestratorService {
         &self,
         request: Request<WatchRequest>,
     ) -> Result<Response<BoxStream<Event>>, Status> {
-        let WatchRequest { run_id, after } = request.into_inner();
-        Ok(Response::new(self.context.store.watch(run_id.into(), after).err_into().boxed()))
+        let visible = self.allowed(&request, Scope::Read)?;
+        let WatchRequest { run_id, after, so_far } = request.into_inner();
+        let (store, id) = (&self.context.store, self.allowed_run(&visible, &run_id).await?);
+        if so_far {
+            let events = store.events(&id, after).await?;
+            return Ok(Response::new(stream::iter(events).map(Ok).boxed()));
+        }
+        Ok(Response::new(store.watch(id, after).err_into().boxed()))
     }
 
     async fn get(&self, request: Request<RunRef>) -> Result<Response<Run>, Status> {
-        let (_, run) = self.context.store.run(&request.into_inner().run_id.into()).await?;
+        let visible = self.allowed(&request, Scope::Read)?;
+        let id = self.allowed_run(&visible, &request.get_ref().run_id).await?;
+        let (_, run) = self.context.store.run(&id).await?;
         Ok(Response::new(run))
     }
 
     async fn list(&self, request: Request<ListRequest>) -> Result<Response<ListResponse>, Status> {
+        let selection = Selection::new(self.allowed(&request, Scope::Read)?, None, "");
         let ListRequest { page_size, page_token } = request.into_inner();
-        let size = if page_size == 0 { DEFAULT_PAGE_SIZE } else { page_size.min(MAX_PAGE_SIZE) };
-        let before = (!page_token.is_empty()).then(|| RunId::from(page_token));
-        self.context.store.end_orphans().await?;
-        let mut runs = self.context.store.runs(before.as_ref(), size + 1).await?;
-        let has_more = runs.len() > size as usize;
-        runs.truncate(size as usize);
-        let last = runs.last().filter(|_| has_more).map(|run| run.run_id.clone());
-        Ok(Response::new(ListResponse { runs, next_page_token: last.unwrap_or_default() }))
+        let size = if page_size == 0 { DEFAULT_PAGE_SIZE } else { page_size };
+        let page_token = Some(page_token).filter(|token| !token.is_empty());
+        let query = Query { page_token, skip_counting: true, ..Query::default() };
+        let store = &self.context.store;
+        store.end_orphans().await?;
+        let list =
+            store.matching_runs(&selection, &query, Window::new(size, 0, MAX_PAGE_SIZE)).await?;
+        let next_page_token = list.next_page_token.unwrap_or_default();
+        Ok(Response::new(ListResponse { runs: list.runs, next_page_token }))
     }
 
     async fn cancel(&self, request: Request<RunRef>) -> Result<Response<Run>, Status> {
-        let id = RunId::from(request.into_inner().run_id);
-        let until_the_end = self.context.store.watch(id.clone(), u64::MAX);
-        if self.engine.cancel(&id).await? {
-            until_the_end.try_for_each(|_| future::ok(())).await?;
-        }
-        Ok(Response::new(self.context.store.run(&id).await?.1))
+        let allowed = self.allowed(&request, Scope::Submit)?;
+        let id = self.allowed_run(&allowed, &request.get_ref().run_id).await?;
+        self.cancel_run(&id).await.map(Response::new)
     }
 
     async fn get_report(
         &self,
         request: Request<GetReportRequest>,
     ) -> Result<Response<BoxStream<DocumentPart>>, Status> {
-        let request = request.into_inner();
-        let (format, id) = (request.format(), RunId::from(request.run_id));
-        let missing = || Status::not_found(format!("run `{id}` has no {}", format.as_str_name()));
-        let document = self.context.store.report(&id, format).await?.ok_or_else(missing)?;
-        let part = |data: &[u8]| Ok(DocumentPart { format: format.into(), data: data.to_vec() });
-        let parts: Vec<_> = document.chunks(PAGE_BYTES).map(part).collect();
-        Ok(Response::new(stream::iter(parts).boxed()))
+        let visible = self.allowed(&request, Scope::Read)?;
+        let id = self.allowed_run(&visible, &request.get_ref().run_id).await?;
+        let format = request.get_ref().format();
+        let document = reports::report(&self.context, &id, format).await?;
+        let pieces = document.chunks(PAGE_BYTES);
+        let parts: Vec<_> = pieces
+            .map(|data| DocumentPart { format: format.into(), data: data.to_vec() })
+            .collect();
+        Ok(Response::new(stream::iter(parts).map(Ok).boxed()))
     }
 
     async fn get_findings(
         &self,
         request: Request<RunRef>,
     ) -> Result<Response<BoxStream<Findings>>, Status> {
-        let findings = self.context.store.findings(&request.into_inner().run_id.into()).await?;
+        let visible = self.allowed(&request, Scope::Read)?;
+        let id = self.allowed_run(&visible, &request.get_ref().run_id).await?;
+        let findings = self.context.store.findings(&id).await?;
         Ok(paged(findings.ok_or_else(|| Status::failed_precondition("the run has not ended"))?))
     }
 }

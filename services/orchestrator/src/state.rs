@@ -164,7 +164,7 @@ pub(crate) struct State {
     pub(crate) scanned: Vec<Finding>,
     /// The audited package versions, in a form that only the scanner reads.
     pub(crate) pins: Vec<Vec<u8>>,
-    /// Every package, if a bill of materials was asked for.
+    /// Every package, if a bill of materials or the record needs them.
     pub(crate) packages: Vec<Component>,
     pub(crate) trend: Option<Trend>,
     /// Earlier snapshots, oldest first.

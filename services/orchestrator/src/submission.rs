@@ -1,6 +1,8 @@
 //! From a request to one job for each repository that it names.
 
-use smith_config::{Agent, AgentChoice, Config, ForgeKind, Project, Repo, RepoSource};
+use smith_config::{
+    Agent, AgentChoice, Config, ForgeKind, Project, Repo, RepoSource, RepositoryKey,
+};
 use smith_finding::mask_address;
 use smith_kit::{Caller, OrStatus};
 use smith_proto::agent_choice::Choice;
@@ -123,6 +125,16 @@ fn is_plain(text: &str, url: &Url) -> bool {
     let text = text.to_lowercase();
     text.strip_prefix(&start)
         .is_some_and(|rest| rest.starts_with('/') || rest.starts_with(&default_port))
+}
+
+/// The URL or folder of the repository that `job` scans.
+pub(crate) fn address(job: &Job) -> String {
+    let source = job.request.as_ref().and_then(ScanRequest::source_kind);
+    source.map_or_else(|| job.repository.clone(), source_name)
+}
+
+pub(crate) fn repository_key(job: &Job) -> RepositoryKey {
+    RepositoryKey::of(&address(job))
 }
 
 pub(crate) fn source_name(source: &Kind) -> String {

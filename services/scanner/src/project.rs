@@ -33,6 +33,9 @@ fn masked_dismissal(masker: &Masker<'_>, dismissal: &smith_project::Dismissal) -
         copies: sighting.copies.unwrap_or_default(),
         advisories: sighting.advisories.clone(),
         reason: masker.prose(&dismissal.reason),
+        author: dismissal.signature.author.as_ref().map(|author| masker.name(author)),
+        made_ms: dismissal.signature.date.as_deref().and_then(start_of_day_ms),
+        is_kept_by_server: false,
         expires: dismissal.expires.map(|day| day.to_string()).unwrap_or_default(),
     }
 }
@@ -152,4 +155,10 @@ impl Workspace {
         }
         project_files(self.tree().root())?.write_snapshot(snapshot).or_status(Code::Internal)
     }
+}
+
+/// When the day `YYYY-MM-DD` begins in UTC.
+fn start_of_day_ms(day: &str) -> Option<i64> {
+    let start = day.parse::<jiff::civil::Date>().ok()?.to_zoned_datetime(TimeZone::UTC).ok()?;
+    Some(start.timestamp().as_millisecond())
 }

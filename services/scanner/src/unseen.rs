@@ -1,10 +1,11 @@
-//! The paths about which a scan says nothing that holds for its commit.
+//! What a repository's record needs to know of some paths: whether the scan saw them as its commit has
+//! them, and who owns them.
 
 use rayon::prelude::*;
 use smith_finding::RepoPath;
 use smith_kit::OrStatus;
-use smith_proto::UnseenPaths;
-use smith_source::Excludes;
+use smith_proto::{PathOwners, UnseenPaths};
+use smith_source::{CodeOwners, Excludes};
 use tonic::{Code, Status};
 
 use crate::infrastructure::rules_in_force;
@@ -23,11 +24,17 @@ impl Workspace {
         let masker = self.masker(WaitFor::Nothing);
         let mut unseen =
             UnseenPaths { missing_rules: self.missing(rules), ..UnseenPaths::default() };
+        let code_owners = CodeOwners::of(self.tree());
         let mut included = Vec::new();
         for shown in paths {
             let Ok(path) = RepoPath::new(&shown).map(|shown| masker.real_path(&shown)) else {
                 continue;
             };
+            let owners = code_owners.owners(&path);
+            if !owners.is_empty() {
+                let owners = owners.into_iter().map(|owner| masker.name(owner)).collect();
+                unseen.owners.push(PathOwners { path: shown.clone(), owners });
+            }
             if excludes.cover(&path) {
                 unseen.excluded.push(shown);
             } else {

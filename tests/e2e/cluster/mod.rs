@@ -138,7 +138,7 @@ async fn submit(client: &Client, request: ScanRequest) -> Run {
 
 /// Waits until the store says that `step` has begun, and so holds every step before it.
 async fn until_started(client: &Client, run_id: &str, step: &str) {
-    let request = WatchRequest { run_id: run_id.to_owned(), after: 0 };
+    let request = WatchRequest { run_id: run_id.to_owned(), after: 0, so_far: false };
     let mut events = client.clone().watch(request).await.unwrap().into_inner();
     loop {
         let event = events.message().await.unwrap().expect("the run ended first");
@@ -166,7 +166,7 @@ async fn watch(clients: Vec<Client>, run_id: String) -> Vec<Event> {
 
 async fn watch_on(mut client: Client, run_id: &str, events: &mut Vec<Event>) -> Result<(), Status> {
     let after = events.last().map_or(0, |event| event.sequence);
-    let request = WatchRequest { run_id: run_id.to_owned(), after };
+    let request = WatchRequest { run_id: run_id.to_owned(), after, so_far: false };
     let mut stream = client.watch(request).await?.into_inner();
     while let Some(event) = stream.message().await? {
         events.push(event);

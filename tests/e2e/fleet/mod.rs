@@ -1,5 +1,7 @@
 //! Sweeps of an organisation, and questions across it.
 
+mod life;
+mod limited;
 mod policy;
 mod queries;
 mod record;

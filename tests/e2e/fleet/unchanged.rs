@@ -18,7 +18,9 @@ async fn an_unchanged_repository_meets_new_advisories_with_no_clone_and_no_model
     assert!(fetches > 0 && !model.take_requests().is_empty());
 
     assert!(outcomes(&sweep())[0].ends_with("unchanged"));
-    assert_eq!(acme.ask("findings"), before);
+    let [earlier, later] = [&before, &acme.ask("findings")].map(|list| list["findings"][0].clone());
+    assert_eq!([&later["run_id"], &later["history"]], [&earlier["run_id"], &earlier["history"]]);
+    assert_ne!(later["last_seen"], earlier["last_seen"]);
 
     acme.sandbox.write("../osv/2.json", advisory("NEW-2", "shop-tax"));
     assert!(outcomes(&sweep())[0].ends_with("unchanged"));

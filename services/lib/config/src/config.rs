@@ -209,6 +209,7 @@ impl Config {
 
         let connections = referents.connections.into_iter();
         let registries = file.registries.iter().map(|entry| Registry::of_entry(entry, &secrets));
+        let web = problems.check("server.web", crate::Web::of_entry(&file.server.web, &secrets));
         Self {
             path: None,
             trust: Trust::Operator,
@@ -222,7 +223,7 @@ impl Config {
             home_policy: Policy::default(),
             dependencies: file.dependencies.clone(),
             model_cache: file.model_cache,
-            server: Server::of_entry(&file.server, &secrets),
+            server: Server::of_entry(&file.server, &secrets, web.unwrap_or_default()),
             environment: environment.clone(),
             agents,
             projects,

@@ -324,10 +324,12 @@ pub(crate) struct ServerEntry {
     /// Who may call the server.
     pub tokens: Vec<TokenEntry>,
     pub tls: Option<Tls>,
+    pub web: crate::web::WebEntry,
 }
 
+// A misspelt `repositories` would open every repository, so an unknown key is an error here.
 #[derive(PartialEq, Deserialize, JsonSchema)]
-#[schemars(deny_unknown_fields)]
+#[serde(deny_unknown_fields)]
 pub(crate) struct TokenEntry {
     /// Who holds it.
     pub name: String,
@@ -335,6 +337,10 @@ pub(crate) struct TokenEntry {
     pub token: Credential,
     /// What it allows.
     pub scopes: Vec<Scope>,
+    /// The repositories that it is limited to, such as `github.com/acme/pay-*`; the default is all.
+    #[serde(default, deserialize_with = "crate::access::stated_list")]
+    #[schemars(with = "Vec<String>")]
+    pub repositories: Option<Vec<String>>,
 }
 
 /// A key's text, unless it is absent or blank.

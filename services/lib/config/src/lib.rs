@@ -5,6 +5,7 @@
 //! returns the defaults without parsing anything. A file that a scanned repository supplies has
 //! [`Trust::ScannedTree`], and may not say where code or credentials go.
 
+mod access;
 mod agent;
 mod cloud;
 mod config;
@@ -21,12 +22,15 @@ mod policy;
 mod project;
 mod provider;
 mod registry;
+mod repository_key;
 mod role;
 mod server;
 mod settings;
 mod spaces;
 mod trust;
+mod web;
 
+pub use access::{Grant, Repositories, RepositoryPattern, Scope};
 pub use agent::{Agent, AgentChoice, AgentError};
 pub use cloud::{Cloud, CloudIdentity};
 pub use config::Config;
@@ -41,8 +45,10 @@ pub use policy::{AcceptedAdvisory, Deadlines, Policy, PolicyError, RuleSetting};
 pub use project::{Project, Repo, RepoGlobs, RepoSource, SCAN_LABEL, clone_address};
 pub use provider::Provider;
 pub use registry::Registry;
+pub use repository_key::{RepositoryKey, repository_name};
 pub use role::ModelRole;
-pub use server::{Scope, Server, ServerToken, Tls};
+pub use server::{Server, ServerToken, Tls};
 pub use settings::{AuditTools, Dependencies, ModelCache, SkillSource, Skills};
 pub use spaces::with_plain_spaces;
 pub use trust::Trust;
+pub use web::{GroupGrant, Oidc, Web, is_loopback, is_private_channel};

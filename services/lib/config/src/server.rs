@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::Credential;
 use crate::environment::Secrets;
 use crate::file::{ServerEntry, or};
+use crate::{Credential, Grant, Repositories, Web};
 
 /// Settings of `agent-smith serve`.
 #[derive(Clone, Debug)]
@@ -28,6 +28,8 @@ pub struct Server {
     pub tokens: Vec<ServerToken>,
     /// The certificate to serve with.
     pub tls: Option<Tls>,
+    /// The web console.
+    pub web: Web,
 }
 
 /// A bearer token that the server accepts.
@@ -38,17 +40,7 @@ pub struct ServerToken {
     /// `None` if the variable that it names is unset: the entry then admits nobody.
     pub token: Option<Credential>,
     /// What it allows.
-    pub scopes: Vec<Scope>,
-}
-
-/// Something that a token allows.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Scope {
-    /// Upload source, and start and cancel scans.
-    Submit,
-    /// Read runs and their reports.
-    Read,
+    pub grant: Grant,
 }
 
 /// A server's certificate.
@@ -62,11 +54,14 @@ pub struct Tls {
 }
 
 impl Server {
-    pub(crate) fn of_entry(entry: &ServerEntry, secrets: &Secrets<'_>) -> Self {
+    pub(crate) fn of_entry(entry: &ServerEntry, secrets: &Secrets<'_>, web: Web) -> Self {
         let tokens = entry.tokens.iter().map(|token| ServerToken {
             name: token.name.clone(),
             token: secrets.resolve(Some(&token.token)),
-            scopes: token.scopes.clone(),
+            grant: Grant {
+                scopes: token.scopes.clone(),
+                repositories: Repositories::of_entry(token.repositories.as_deref()),
+            },
         });
         Self {
             git_hosts: entry.git_hosts.iter().map(|host| host.trim().to_lowercase()).collect(),
@@ -77,6 +72,7 @@ impl Server {
             retention_days: or(entry.retention_days, 90),
             tokens: tokens.collect(),
             tls: entry.tls.clone(),
+            web,
         }
     }
 }

@@ -95,8 +95,7 @@ impl Server {
             .http2_keepalive_timeout(Some(PING_TIMEOUT));
         let scheme = if self.identity.is_some() { "https" } else { "http" };
         if let Some(identity) = self.identity {
-            let tls = ServerTlsConfig::new().identity(identity).timeout(HANDSHAKE_TIMEOUT);
-            server = server.tls_config(tls).map_err(ServeError::Tls)?;
+            server = server.tls_config(tls(identity)).map_err(ServeError::Tls)?;
         }
         if let Some(listener) = self.health_listener {
             tracing::info!("Answering health checks on http://{}", listener.local_addr()?);
@@ -133,7 +132,11 @@ impl Server {
     }
 }
 
-fn accept(listener: TcpListener) -> TcpIncoming {
+pub(crate) fn tls(identity: Identity) -> ServerTlsConfig {
+    ServerTlsConfig::new().identity(identity).timeout(HANDSHAKE_TIMEOUT)
+}
+
+pub(crate) fn accept(listener: TcpListener) -> TcpIncoming {
     TcpIncoming::from(listener).with_nodelay(Some(true))
 }
 

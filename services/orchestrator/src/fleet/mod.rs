@@ -7,9 +7,9 @@
 mod budget;
 mod listing;
 mod omissions;
-pub(crate) mod record;
 mod service;
 mod sweep;
+mod triage;
 mod unchanged;
 
 pub(crate) use omissions::omissions;

@@ -60,6 +60,7 @@ fn line(Dismissed { finding, by, reason }: &Dismissed) -> String {
     let by = match by {
         DismissedBy::Memory => "the project's memory",
         DismissedBy::Comment => "an ignore comment",
+        DismissedBy::Server => "a dismissal on the server",
         DismissedBy::Policy => "policy",
         DismissedBy::Master | DismissedBy::Unspecified => "the scan master",
     };

@@ -2,19 +2,27 @@
 
 use futures::{StreamExt, TryStreamExt};
 use jiff::Timestamp;
+use smith_config::{RepositoryKey, Scope};
 use smith_kit::{BoxStream, Caller, gather, paged, pages};
 use smith_proto::fleet_server::Fleet;
 use smith_proto::{
-    FindingList, GetSweepSummaryRequest, ListSweepsRequest, Malformed, Query, RenderResponse,
-    RenderSweepRequest, RunList, Sweep, SweepList, SweepOutcome, SweepRef, SweepRequest,
-    SweepState, SweptRepository,
+    AuditList, AuditQuery, ChangedFindings, DismissRequest, FindingList, FindingRef, ForgetRequest,
+    GetSweepSummaryRequest, ListSweepsRequest, ListSweptRequest, ListedFinding, Malformed,
+    Overview, OverviewRequest, PackageList, PackageQuery, Query, RenderResponse,
+    RenderSweepRequest, ReopenRequest, Repository, RepositoryList, RepositoryQuery, RunList, Sweep,
+    SweepList, SweepOutcome, SweepRef, SweepRequest, SweepState, SweptList, SweptRepository,
 };
 use tonic::{Request, Response, Status};
 
-use super::{SweepId, listing};
+use super::{SweepId, listing, triage};
+use crate::record::Day;
 use crate::scan::plan_of;
-use crate::store::{Filter, Member};
-use crate::{OrchestratorService, masking};
+use crate::store::{Member, Selection, Triage, Window};
+use crate::{OrchestratorService, Store, StoreError, masking};
+
+/// The most rows in an answer that is one message, and in one that is paged.
+const MAX_ROWS: u32 = 500;
+const MAX_STREAMED_ROWS: u32 = 100_000;
 
 /// Ten years, which keeps the arithmetic of a schedule far from any overflow.
 const LONGEST_INTERVAL_SECONDS: u64 = 10 * 365 * 24 * 60 * 60;
@@ -25,6 +33,7 @@ impl Fleet for OrchestratorService {
         &self,
         request: Request<SweepRequest>,
     ) -> Result<Response<Sweep>, Status> {
+        self.principal(&request)?.require_everywhere(Scope::Submit)?;
         let (context, request) = (&*self.context, request.into_inner());
         let subject = listing::subject(context, &request)?;
         let urls = [request.urls.as_slice(), std::slice::from_ref(&request.organisation)].concat();
@@ -57,11 +66,13 @@ impl Fleet for OrchestratorService {
         &self,
         request: Request<SweepRef>,
     ) -> Result<Response<BoxStream<Sweep>>, Status> {
+        self.principal(&request)?.require_everywhere(Scope::Read)?;
         let changes = self.context.store.watch_sweep(request.into_inner().sweep_id.into());
         Ok(Response::new(changes.err_into().boxed()))
     }
 
     async fn cancel_sweep(&self, request: Request<SweepRef>) -> Result<Response<Sweep>, Status> {
+        self.principal(&request)?.require_everywhere(Scope::Submit)?;
         let mut id = SweepId::from(request.into_inner().sweep_id);
         loop {
             let sweep = self.context.store.cancel_sweep(&id).await?;
@@ -75,8 +86,9 @@ impl Fleet for OrchestratorService {
 
     async fn list_sweeps(
         &self,
-        _: Request<ListSweepsRequest>,
+        request: Request<ListSweepsRequest>,
     ) -> Result<Response<SweepList>, Status> {
+        self.principal(&request)?.require_everywhere(Scope::Read)?;
         self.context.store.end_orphans().await?;
         Ok(Response::new(SweepList { sweeps: self.context.store.sweeps().await? }))
     }
@@ -85,6 +97,7 @@ impl Fleet for OrchestratorService {
         &self,
         request: Request<GetSweepSummaryRequest>,
     ) -> Result<Response<BoxStream<RenderResponse>>, Status> {
+        self.principal(&request)?.require_everywhere(Scope::Read)?;
         let GetSweepSummaryRequest { sweep_id, formats } = request.into_inner();
         let (store, id) = (&self.context.store, SweepId::from(sweep_id));
         let sweep = Some(store.sweep(&id).await?);
@@ -103,20 +116,134 @@ impl Fleet for OrchestratorService {
         Ok(paged(gather(response.into_inner()).await?))
     }
 
+    async fn list_swept(
+        &self,
+        request: Request<ListSweptRequest>,
+    ) -> Result<Response<SweptList>, Status> {
+        self.principal(&request)?.require_everywhere(Scope::Read)?;
+        let ListSweptRequest { sweep_id, limit, offset } = request.into_inner();
+        let window = Window::new(limit, offset, MAX_ROWS);
+        Ok(Response::new(self.context.store.swept(&sweep_id.into(), window).await?))
+    }
+
     async fn list_runs(
         &self,
         request: Request<Query>,
     ) -> Result<Response<BoxStream<RunList>>, Status> {
-        let filter = Filter::try_from(request.into_inner())?;
-        self.context.store.end_orphans().await?;
-        Ok(paged(self.context.store.matching_runs(&filter).await?))
+        let (visible, query) = (self.allowed(&request, Scope::Read)?, request.into_inner());
+        let selection = Selection::new(visible, query.repository_key.clone(), &query.repository);
+        let window = Window::new(query.limit, 0, MAX_STREAMED_ROWS);
+        let store = self.up_to_date_store().await?;
+        store.end_orphans().await?;
+        Ok(paged(store.matching_runs(&selection, &query, window).await?))
     }
 
     async fn list_findings(
         &self,
         request: Request<Query>,
     ) -> Result<Response<BoxStream<FindingList>>, Status> {
-        let filter = Filter::try_from(request.into_inner())?;
-        Ok(paged(self.context.store.matching_findings(&filter).await?))
+        let (visible, query) = (self.allowed(&request, Scope::Read)?, request.into_inner());
+        let selection = Selection::new(visible, query.repository_key.clone(), &query.repository);
+        let window = Window::new(query.limit, 0, MAX_STREAMED_ROWS);
+        let store = self.up_to_date_store().await?;
+        Ok(paged(store.matching_findings(&selection, &query, window).await?))
+    }
+
+    async fn get_finding(
+        &self,
+        request: Request<FindingRef>,
+    ) -> Result<Response<ListedFinding>, Status> {
+        let visible = self.allowed(&request, Scope::Read)?;
+        let FindingRef { repository_key, number } = request.into_inner();
+        let key = RepositoryKey::from(repository_key);
+        if !visible.contain(&key) {
+            return Err(StoreError::UnknownFinding.into());
+        }
+        Ok(Response::new(self.up_to_date_store().await?.finding(&key, number).await?))
+    }
+
+    async fn get_overview(
+        &self,
+        request: Request<OverviewRequest>,
+    ) -> Result<Response<Overview>, Status> {
+        let visible = self.allowed(&request, Scope::Read)?;
+        let selection = Selection::new(visible, request.into_inner().repository_key, "");
+        Ok(Response::new(self.up_to_date_store().await?.overview(&selection).await?))
+    }
+
+    async fn list_repositories(
+        &self,
+        request: Request<RepositoryQuery>,
+    ) -> Result<Response<RepositoryList>, Status> {
+        let (visible, query) = (self.allowed(&request, Scope::Read)?, request.into_inner());
+        let (view, window) = (query.view(), Window::new(query.limit, query.offset, MAX_ROWS));
+        let selection = Selection::new(visible, query.repository_key, &query.repository);
+        let store = self.up_to_date_store().await?;
+        Ok(Response::new(store.repositories(&selection, view, window).await?))
+    }
+
+    async fn list_packages(
+        &self,
+        request: Request<PackageQuery>,
+    ) -> Result<Response<BoxStream<PackageList>>, Status> {
+        let (visible, query) = (self.allowed(&request, Scope::Read)?, request.into_inner());
+        let selection = Selection::new(visible, query.repository_key, &query.repository);
+        let window = Window::new(query.limit, query.offset, MAX_STREAMED_ROWS);
+        Ok(paged(self.context.store.packages(&selection, query.package.as_deref(), window).await?))
+    }
+
+    async fn dismiss(
+        &self,
+        request: Request<DismissRequest>,
+    ) -> Result<Response<ChangedFindings>, Status> {
+        let (principal, request) = (self.principal(&request)?, request.into_inner());
+        let findings = triage::chosen(&principal, &request.findings)?;
+        let note = triage::note(&self.context.peers, &principal, &request).await?;
+        let count =
+            self.up_to_date_store().await?.triage(&findings, &Triage::Dismiss(note)).await?;
+        Ok(Response::new(ChangedFindings { count }))
+    }
+
+    async fn reopen(
+        &self,
+        request: Request<ReopenRequest>,
+    ) -> Result<Response<ChangedFindings>, Status> {
+        let principal = self.principal(&request)?;
+        let findings = triage::chosen(&principal, &request.get_ref().findings)?;
+        let (actor, at_ms) = (principal.name().to_owned(), Timestamp::now().as_millisecond());
+        let count = self.context.store.triage(&findings, &Triage::Reopen { actor, at_ms }).await?;
+        Ok(Response::new(ChangedFindings { count }))
+    }
+
+    async fn forget(
+        &self,
+        request: Request<ForgetRequest>,
+    ) -> Result<Response<Repository>, Status> {
+        let principal = self.principal(&request)?;
+        let key = RepositoryKey::typed(&request.get_ref().repository);
+        if !principal.repositories(Scope::Admin)?.contain(&key) {
+            return Err(StoreError::UnknownRepository(key).into());
+        }
+        let now_ms = Timestamp::now().as_millisecond();
+        Ok(Response::new(self.context.store.forget(&key, principal.name(), now_ms).await?))
+    }
+
+    async fn list_audit(
+        &self,
+        request: Request<AuditQuery>,
+    ) -> Result<Response<AuditList>, Status> {
+        let (visible, query) = (self.allowed(&request, Scope::Read)?, request.into_inner());
+        let selection = Selection::new(visible, query.repository_key, "");
+        let window = Window::new(query.limit, query.offset, MAX_ROWS);
+        Ok(Response::new(self.context.store.audit(&selection, window).await?))
+    }
+}
+
+impl OrchestratorService {
+    /// The store, once it has caught up with what changes without a scan.
+    async fn up_to_date_store(&self) -> Result<&Store, StoreError> {
+        self.adopt_own_deadlines().await?;
+        self.context.store.expire_dismissals(Day::today()).await?;
+        Ok(&self.context.store)
     }
 }

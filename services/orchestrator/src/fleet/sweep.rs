@@ -7,17 +7,16 @@ use futures::{StreamExt, TryStreamExt, future, stream};
 use jiff::Timestamp;
 use smith_config::CostCap;
 use smith_kit::{describe, is_transient};
-use smith_proto::orchestrator_server::Orchestrator;
 use smith_proto::{
-    Finding, Job, Run, RunRef, RunState, SeverityCounts, Standing, Sweep, SweepOutcome, SweepPart,
-    SweepRequest, SweepState, SweptRepository, Triage,
+    Finding, Job, Run, RunState, SeverityCounts, Shortfall, Standing, Sweep, SweepOutcome,
+    SweepPart, SweepRequest, SweepState, SweptRepository, Triage,
 };
 use tokio_util::sync::CancellationToken;
-use tonic::{Request, Status};
+use tonic::Status;
 use tracing::Instrument;
 
 use super::budget::Budget;
-use super::unchanged::{self, Standpoint};
+use super::unchanged::{self, ReuseDecision};
 use super::{SweepId, listing};
 use crate::store::Member;
 use crate::{OrchestratorService, RunId, submission};
@@ -192,15 +191,15 @@ impl Visit<'_> {
             let cap = self.budget.zip(cap).map(|(budget, cap)| budget.hold(cap));
             return self.see_through(run, cap).await.map(Some);
         }
-        let asking = unchanged::standpoint(context, &job);
-        let Some(standpoint) = self.cancellation.run_until_cancelled(asking).await else {
+        let asking = unchanged::decide(context, &job);
+        let Some(decision) = self.cancellation.run_until_cancelled(asking).await else {
             return Ok(None);
         };
-        let reuse_key = match standpoint? {
-            Standpoint::Empty => {
+        let reuse_key = match decision? {
+            ReuseDecision::Empty => {
                 return Ok(Some(without_run(job.repository, SweepOutcome::Empty, String::new())));
             }
-            Standpoint::Unchanged(run) => {
+            ReuseDecision::Unchanged(run) => {
                 let earlier = of_run(*run);
                 let repository = job.repository;
                 let cost_usd = Some(0.0);
@@ -211,7 +210,7 @@ impl Visit<'_> {
                     ..earlier
                 }));
             }
-            Standpoint::ToScan { reuse_key } => reuse_key,
+            ReuseDecision::ToScan { reuse_key } => reuse_key,
         };
         let mut cap = None;
         if let Some(budget) = self.budget {
@@ -219,6 +218,12 @@ impl Visit<'_> {
                 Some(Some(reserved)) => cap = Some(reserved),
                 Some(None) => {
                     let reason = "the sweep's total cost is used up".to_owned();
+                    let shortfall = Shortfall {
+                        reason: format!("It has changed, but {reason}."),
+                        run_id: None,
+                    };
+                    let address = submission::address(&job);
+                    context.store.mark_unscanned(&address, &job.repository, shortfall).await?;
                     return Ok(Some(without_run(job.repository, SweepOutcome::NotScanned, reason)));
                 }
                 None => return Ok(None),
@@ -269,10 +274,7 @@ impl Visit<'_> {
                     ..without_run(run.repository, SweepOutcome::Failed, describe(&status))
                 },
             },
-            None => {
-                let request = Request::new(RunRef { run_id: run.run_id });
-                of_run(self.service.cancel(request).await?.into_inner())
-            }
+            None => of_run(self.service.cancel_run(&id).await?),
         };
         if let Some((budget, cap)) = self.budget.zip(cap) {
             budget.settle(cap, swept.cost_usd);

@@ -1,8 +1,9 @@
 //! Letting an earlier scan stand for a repository that has not changed.
 //!
-//! A scan's findings follow from the repository's branches and tags, the rules, the policy, the
-//! request and the agent, which make up its reuse key, and from two things that move by themselves: advisories,
-//! which are asked for again, and the dates on which dismissals and acceptances expire. Whenever in doubt, it scans.
+//! A scan's findings follow from the repository's branches and tags, the rules, the policy, the request
+//! and the agent. Those make up its reuse key. Two more things change by themselves: advisories, which
+//! are asked for again, and the dates on which dismissals and acceptances expire. Whenever it is in
+//! doubt, a sweep scans.
 
 use std::collections::HashMap;
 
@@ -23,12 +24,13 @@ use tonic::Status;
 use crate::policy::counts::severity_counts;
 use crate::policy::dismissal;
 use crate::policy::effects::Effects;
+use crate::record::{self, Observation, Owners, Scope, Sighting};
 use crate::scan::Scan;
-use crate::store::{Latest, NewRun, RunEnd};
+use crate::store::{NewRun, RecordChange, RunEnd};
 use crate::{Context, RunId, Step, submission};
 
 /// What a sweep has to do about a repository.
-pub(super) enum Standpoint {
+pub(super) enum ReuseDecision {
     /// It has no commit.
     Empty,
     /// This run stands for it.
@@ -38,9 +40,9 @@ pub(super) enum Standpoint {
 }
 
 /// Decides without cloning. If anything cannot be learnt, the scan will tell why.
-pub(super) async fn standpoint(context: &Context, job: &Job) -> Result<Standpoint, Status> {
+pub(super) async fn decide(context: &Context, job: &Job) -> Result<ReuseDecision, Status> {
     let request = job.request.as_ref().ok_or(Malformed("request"))?;
-    let never_reused = Standpoint::ToScan { reuse_key: String::new() };
+    let never_reused = ReuseDecision::ToScan { reuse_key: String::new() };
     let Some(Kind::Url(url)) = request.source.as_ref().and_then(|source| source.kind.clone())
     else {
         return Ok(never_reused);
@@ -50,12 +52,13 @@ pub(super) async fn standpoint(context: &Context, job: &Job) -> Result<Standpoin
     };
     let remote = remote.into_inner();
     if remote.is_empty {
-        return Ok(Standpoint::Empty);
+        return Ok(ReuseDecision::Empty);
     }
     let Ok(catalog) = Catalog::load(&context.config, request.offline).await else {
         return Ok(never_reused);
     };
-    let agent = request.agent.as_ref().map(|it| submission::agent_settings(&context.config, it));
+    let agent =
+        request.agent.as_ref().map(|choice| submission::agent_settings(&context.config, choice));
     // A succeeded scan was not cut short, so its cap made no difference.
     let asked = ScanRequest { max_cost_usd: None, no_cache: false, ..request.clone() };
     let policies = files_of(&context.config);
@@ -64,12 +67,14 @@ pub(super) async fn standpoint(context: &Context, job: &Job) -> Result<Standpoin
     let parts = [env!("CARGO_PKG_VERSION"), &remote.digest, &format!("{settings:?} {tools:?}")];
     let reuse_key = String::from(Identity::of(&parts));
 
-    let earlier = context.store.reusable(&reuse_key).await?.filter(|_| !request.no_cache);
-    let brought_up = match earlier {
-        Some((id, latest)) => bring_up_to_date(context, job, &id, latest).await?,
-        None => None,
-    };
-    Ok(brought_up.map_or(Standpoint::ToScan { reuse_key }, |run| Standpoint::Unchanged(run.into())))
+    if !request.no_cache
+        && let Some((id, reusable)) = context.store.reusable(&reuse_key).await?
+        && let Some(run) = bring_up_to_date(context, job, &id, reusable).await?
+    {
+        context.store.mark_unchanged(&reuse_key, Timestamp::now().as_millisecond()).await?;
+        return Ok(ReuseDecision::Unchanged(run.into()));
+    }
+    Ok(ReuseDecision::ToScan { reuse_key })
 }
 
 /// The earlier run if today's advisories change nothing, and else a copy of it that has them.
@@ -77,14 +82,12 @@ async fn bring_up_to_date(
     context: &Context,
     job: &Job,
     id: &RunId,
-    latest: Latest,
+    reusable: Reusable,
 ) -> Result<Option<Run>, Status> {
     let Context { store, peers, .. } = context;
-    let Some(Reusable { pins, dismissals, policies, .. }) = latest.reusable.clone() else {
-        return Ok(None);
-    };
+    let Reusable { pins, dismissals, policies, .. } = reusable.clone();
     let ((_, run), today) = (store.run(id).await?, day(Timestamp::now()));
-    if dismissals.iter().any(|it| !dismissal::holds(it, today)) {
+    if dismissals.iter().any(|record| !dismissal::holds(record, today)) {
         return Ok(None);
     }
     let Ok(policies) = Policies::read(&policies) else { return Ok(None) };
@@ -124,7 +127,23 @@ async fn bring_up_to_date(
     };
     let (run, _) = store.create(NewRun { job, run, resumable: false, position: 0 }).await?;
     let findings = Findings { findings: to_wire(findings) };
-    let end = RunEnd { run: run.clone(), findings, latest: Some(latest), ..RunEnd::default() };
+    let record = RecordChange {
+        address: submission::address(job),
+        observation: Observation {
+            run_id: run.run_id.clone(),
+            at_ms: run.started_ms,
+            commit: run.commit.clone(),
+            scope: Scope::CopyOf(id.clone()),
+            sightings: findings.findings.iter().cloned().map(Sighting::from).collect(),
+            owners: Some(Owners::new(&reusable.owners)),
+        },
+        packages: None,
+        shortfall: record::shortfall(&run),
+        reusable: Some(reusable),
+    };
+    let dismissed = store.stored_findings(id).await?.dismissed;
+    let end =
+        RunEnd { run: run.clone(), findings, dismissed, record: Some(record), ..RunEnd::default() };
     store.finish(&run.run_id.clone().into(), end).await?;
     Ok(Some(run))
 }
@@ -136,10 +155,11 @@ fn day(moment: Timestamp) -> Date {
 /// The `earlier` findings with `vulnerable` in place of their packages. A package whose advisories
 /// are the same keeps its finding, and with it the refuter's verdict.
 fn with_advisories(earlier: &[Finding], mut vulnerable: Vec<Finding>) -> Vec<Finding> {
-    let is_vulnerable = |it: &Finding| it.origin == Origin::Dependency && it.package.is_some();
-    let (packages, mut findings): (Vec<_>, Vec<_>) =
-        earlier.iter().cloned().partition(is_vulnerable);
-    let mut known: HashMap<_, _> = packages.into_iter().map(|it| (it.fingerprint, it)).collect();
+    let (packages, mut findings): (Vec<_>, Vec<_>) = earlier
+        .iter()
+        .cloned()
+        .partition(|old| old.origin == Origin::Dependency && old.package.is_some());
+    let mut known: HashMap<_, _> = packages.into_iter().map(|old| (old.fingerprint, old)).collect();
     // A recheck has no tree to look for uses in, and the tree has not changed.
     for fresh in &mut vulnerable {
         let old = known.get(&fresh.fingerprint).and_then(|old| old.package.as_ref());
@@ -177,5 +197,6 @@ pub(crate) fn reusable(scan: &Scan) -> Option<Reusable> {
             dismissals.push(Dismissal { fingerprint, ..Dismissal::default() });
         }
     }
-    Some(Reusable { key: key.clone(), pins, dismissals, policies: scan.state.policy_files.clone() })
+    let policies = scan.state.policy_files.clone();
+    Some(Reusable { key: key.clone(), pins, dismissals, policies, owners: Vec::new() })
 }

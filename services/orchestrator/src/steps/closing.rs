@@ -78,11 +78,12 @@ pub(crate) async fn finish(scan: &Scan) -> Result<(), Status> {
         && scan.has_answered(Step::MergeMasterFindings);
     let reviewed = scan.checkout().ok().filter(|checkout| checkout.committed && was_reviewed);
     let findings = Findings { findings: to_wire(findings) };
-    let latest = record::change(scan, run.state(), &findings.findings);
-    let latest = latest.instrument(scan.span("Finish")).await?;
+    let record = record::change(scan, &run, &findings.findings);
+    let record = record.instrument(scan.span("Finish")).await?;
+    let dismissed = to_wire(scan.state.dismissed().iter().cloned());
     workspace::close(scan).await;
     let has_late_secrets = !masking::late_credentials(scan)?.is_empty();
-    let end = RunEnd { run, findings, reviewed, latest, has_late_secrets };
+    let end = RunEnd { run, findings, dismissed, reviewed, record, has_late_secrets };
     Ok(scan.context.store.finish(&scan.id, end).await?)
 }
 
@@ -116,6 +117,7 @@ fn ended_run(scan: &Scan, delivered: &[Finding]) -> Result<Run, Status> {
         commit: summary.commit,
         cost_usd: spending::cost_usd(&scan.spending.totals()),
         copy_of: String::new(),
+        repository_key: record::repository_key(scan).map(String::from),
         omissions: Some(fleet::omissions(scan)),
     })
 }

@@ -15,9 +15,9 @@ use tonic::Status;
 
 use super::record;
 use crate::Step;
-use crate::fleet::record::Search;
 use crate::policy::comments::{Remembered, essentials, pair};
 use crate::policy::dismissal::Dismissed;
+use crate::record::Search;
 use crate::scan::Scan;
 use crate::thread::status;
 
@@ -109,7 +109,7 @@ async fn search(scan: &Scan, review: &Review, earlier: &[Remembered]) -> Result<
     }
     let findings: Vec<proto::Finding> =
         earlier.iter().map(|old| old.finding.clone().into()).collect();
-    let mut search = record::search_of(scan, &Vec::from_iter(&findings), &[]).await?;
+    let mut search = record::search_of(scan, &Vec::from_iter(&findings)).await?;
     for (check, subject) in &search.gaps {
         // The finding's code may have moved into a changed file that was not analysed. The audit's
         // gaps need not name a file at all.

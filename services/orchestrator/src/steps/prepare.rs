@@ -162,7 +162,8 @@ pub(super) async fn load_memory(scan: &Scan) -> Result<StepResult, Status> {
     let request = LoadPolicyRequest { workspace: scan.workspace(), policies };
     let policy = scan.peers().workspace().load_policy(request).await?.into_inner();
     let response = scan.peers().workspace().load_memory(project_request(scan)).await?;
-    let proto::Memory { index, dismissals, gaps } = gather(response.into_inner()).await?;
+    let proto::Memory { index, mut dismissals, gaps } = gather(response.into_inner()).await?;
+    dismissals.extend(dismissals_on_server(scan).await?);
 
     let mut loaded = Vec::new();
     if !policy.policies.is_empty() {
@@ -201,4 +202,14 @@ fn coverage_of_loading(loaded: &[String], gaps: Vec<proto::Gap>, if_nothing: &st
             Coverage::done(note, gaps)
         }
     }
+}
+
+/// What people have dismissed through this server, for any scan of the repository.
+async fn dismissals_on_server(scan: &Scan) -> Result<Vec<proto::Dismissal>, Status> {
+    let key = smith_config::RepositoryKey::of(&scan.checkout()?.repository);
+    let mut dismissals = scan.context.store.dismissals(&key).await?;
+    // A reason may quote a password, which only a scan knows to be one.
+    let reasons = dismissals.iter_mut().map(|dismissal| &mut dismissal.reason);
+    crate::masking::prose(scan, reasons.collect()).await?;
+    Ok(dismissals)
 }

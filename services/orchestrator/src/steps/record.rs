@@ -1,75 +1,146 @@
 //! What a finished scan means for its repository's record.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
+use smith_config::RepositoryKey;
 use smith_finding::{Check, Standing};
 use smith_kit::{describe, gather, pages};
-use smith_proto::{FindUnseenRequest, Finding, Origin, RunState, UnseenPaths};
+use smith_proto::{
+    DismissalNote, FindUnseenRequest, Finding, Origin, Reusable, Run, RunState, Shortfall,
+    UnseenPaths,
+};
 use tonic::Status;
 
 use super::workspace;
-use crate::fleet::record::{Scope, Search, paths_of};
-use crate::policy::account;
+use crate::policy::{account, dismissal};
+use crate::record::{self, Observation, Owners, Scope, Search, Sighting, packages, paths_of};
 use crate::scan::Scan;
-use crate::store::Latest;
+use crate::store::RecordChange;
 use crate::{Step, fleet, submission};
 
-/// How `scan` changes the record; `None` if it does not. The workspace must not be closed yet.
+/// Whether `scan` is of the default branch as a whole.
+pub(super) fn may_change(scan: &Scan) -> bool {
+    scan.checkout().is_ok_and(|checkout| checkout.on_default_branch) && !scan.has_baseline()
+}
+
+/// The key of the scanned repository. A folder that has an `origin` goes by that, once it is known.
+pub(super) fn repository_key(scan: &Scan) -> Option<RepositoryKey> {
+    match scan.checkout() {
+        Ok(checkout) => Some(RepositoryKey::of(&checkout.repository)),
+        Err(_) => Some(RepositoryKey::of(&submission::source_name(scan.request.source_kind()?))),
+    }
+}
+
+/// How `scan`, which ends as `run`, changes the record; `None` if it does not. The workspace must
+/// not be closed yet.
 pub(super) async fn change(
     scan: &Scan,
-    state: RunState,
+    run: &Run,
     delivered: &[Finding],
-) -> Result<Option<Latest>, Status> {
+) -> Result<Option<RecordChange>, Status> {
     let store = &scan.context.store;
     if !scan.has_answered(Step::DeliverFindings) {
-        let has_failed_in_sweep = scan.job.sweep.is_some() && state == RunState::Failed;
+        let has_failed_in_sweep = scan.job.sweep.is_some() && run.state() == RunState::Failed;
         if has_failed_in_sweep && let Some(source) = scan.request.source_kind() {
-            store.mark_unscanned(&submission::source_name(source), &scan.id).await?;
+            let shortfall =
+                Shortfall { reason: record::shortfall(run), run_id: Some(run.run_id.clone()) };
+            store
+                .mark_unscanned(&submission::source_name(source), &run.repository, shortfall)
+                .await?;
         }
+        return Ok(None);
+    }
+    if !may_change(scan) {
         return Ok(None);
     }
     let checkout = scan.checkout()?;
-    if !checkout.on_default_branch || scan.has_baseline() {
-        return Ok(None);
-    }
     // A subfolder has a record of its own, unless that would list its findings twice.
     if let Some(whole) = checkout.whole_repository()
-        && store.record_of(whole).await?.is_some()
+        && store.recorded_findings(&RepositoryKey::of(whole)).await?.is_some()
     {
         return Ok(None);
     }
-    let earlier = store.record_of(&checkout.repository).await?.unwrap_or_default();
-    let earlier: Vec<_> = earlier.findings.iter().flat_map(|kept| &kept.finding).collect();
-    let search = match search_of(scan, &earlier, delivered).await {
-        Ok(search) => search,
+    let key = RepositoryKey::of(&checkout.repository);
+    let earlier = store.recorded_findings(&key).await?.unwrap_or_default();
+    let earlier_packages = store.recorded_packages(&key).await?;
+    let sightings = sightings(scan, delivered);
+
+    let seen = sightings.iter().flat_map(|sighting| paths_of(&sighting.finding));
+    let all_packages = earlier_packages.iter().flat_map(|used| &used.package);
+    let lockfiles = all_packages.chain(&scan.state.packages).flat_map(packages::paths_of);
+    let question = question(scan, &Vec::from_iter(&earlier), seen.chain(lockfiles).collect());
+    let mut change = RecordChange {
+        address: checkout.repository.clone(),
+        observation: Observation {
+            run_id: run.run_id.clone(),
+            at_ms: run.started_ms,
+            commit: run.commit.clone(),
+            scope: Scope::nothing(),
+            sightings,
+            owners: None,
+        },
+        packages: None,
+        shortfall: record::shortfall(run),
+        reusable: None,
+    };
+    let mut unseen = match find_unseen(scan, &question).await {
+        Ok(unseen) => unseen,
         Err(status) => {
             // Nothing is then known to be gone: the scan only adds to the record.
             tracing::warn!(run = %scan.id, error = describe(&status), "cannot compare with the commit");
-            Search::default()
+            return Ok(Some(change));
         }
     };
-    Ok(Some(Latest {
-        repository: checkout.repository.clone(),
-        scope: Scope::Scan(Box::new(search)),
-        reusable: fleet::reusable(scan).filter(|_| state == RunState::Succeeded),
-    }))
+    let listed_owners = std::mem::take(&mut unseen.owners);
+    let (search, owners) = (search(scan, question.paths, unseen), Owners::new(&listed_owners));
+    change.packages =
+        Some(packages::after_scan(earlier_packages, &scan.state.packages, &search, &owners));
+    change.observation.scope = Scope::Scan(Box::new(search));
+    change.observation.owners = Some(owners);
+    let reusable = fleet::reusable(scan).filter(|_| run.state() == RunState::Succeeded);
+    change.reusable = reusable.map(|reusable| Reusable { owners: listed_owners, ..reusable });
+    Ok(Some(change))
 }
 
-/// What `scan` looked for, as far as it bears on these findings.
-pub(super) async fn search_of(
-    scan: &Scan,
-    earlier: &[&Finding],
-    delivered: &[Finding],
-) -> Result<Search, Status> {
-    let question = question(scan, earlier, delivered);
+/// Every finding that `scan` saw: those that it `delivered`, and those that it dismissed.
+fn sightings(scan: &Scan, delivered: &[Finding]) -> Vec<Sighting> {
+    let (dismissed, started_ms) = (scan.state.dismissed(), scan.started.as_millisecond());
+    // A dismissal's own record also says who made it, and until when.
+    let findings: Vec<_> = dismissed.iter().map(|entry| &entry.finding).collect();
+    let recorded = dismissal::recorded(&findings, &scan.state.dismissals, scan.day());
+    let records: HashMap<_, _> =
+        recorded.into_iter().map(|(finding, record)| (finding.fingerprint, record)).collect();
+
+    let mut sightings: Vec<_> = delivered.iter().cloned().map(Sighting::from).collect();
+    for entry in dismissed {
+        let note = match records.get(&entry.finding.fingerprint) {
+            Some(record) => record::note_of(record, started_ms),
+            None => DismissalNote {
+                by: entry.by.into(),
+                at_ms: started_ms,
+                reason: entry.reason.clone(),
+                ..DismissalNote::default()
+            },
+        };
+        sightings.push(Sighting { finding: entry.finding.clone().into(), dismissal: Some(note) });
+    }
+    sightings
+}
+
+/// What `scan` looked for, as far as it bears on these `earlier` findings.
+pub(super) async fn search_of(scan: &Scan, earlier: &[&Finding]) -> Result<Search, Status> {
+    let question = question(scan, earlier, HashSet::new());
     let unseen = find_unseen(scan, &question).await?;
     Ok(search(scan, question.paths, unseen))
 }
 
-/// The paths and rules that decide what becomes of these findings.
-fn question(scan: &Scan, earlier: &[&Finding], delivered: &[Finding]) -> FindUnseenRequest {
-    let paths: HashSet<&str> =
-        earlier.iter().copied().chain(delivered).flat_map(paths_of).collect();
+/// Asks about `paths`, and about the paths and rules that decide what becomes of `earlier`.
+fn question<'a>(
+    scan: &Scan,
+    earlier: &[&'a Finding],
+    mut paths: HashSet<&'a str>,
+) -> FindUnseenRequest {
+    paths.extend(earlier.iter().copied().flat_map(paths_of));
     // A rule can be missing only if custom rules replace built-in ones. Any other rule that is gone
     // was withdrawn, and its findings go with it.
     let mut rules = HashSet::new();

@@ -7,7 +7,7 @@ use smith_proto::{
 };
 use tonic::{Response, Status, Streaming};
 
-use super::{StepResult, baseline};
+use super::{StepResult, baseline, record};
 use crate::Step;
 use crate::scan::Scan;
 use crate::state::Output;
@@ -36,7 +36,8 @@ pub(super) async fn audit_dependencies(scan: &Scan) -> Result<StepResult, Status
         side: side(scan).into(),
         offline: scan.request.offline,
         keep_pins: scan.job.sweep.is_some(),
-        list_packages: scan.request.formats().any(|format| format == Format::Cyclonedx),
+        list_packages: record::may_change(scan)
+            || scan.request.formats().any(|format| format == Format::Cyclonedx),
     };
     result_of(scan, scan.peers().scanner().audit_dependencies(request).await?).await
 }

@@ -6,12 +6,14 @@ use futures::{Stream, TryStreamExt, stream};
 use prost::Message;
 use smith_proto::Event;
 use smith_proto::event::Kind;
-use sqlx::{Any, AssertSqlSafe, Transaction};
+use sqlx::{Any, Transaction};
 use tokio::sync::broadcast;
 use tokio::time::timeout;
 
 use super::progress::Progress;
-use super::{Notice, Store, StoreError, placeholders};
+use super::runs::decode_all;
+use super::sql::for_rows;
+use super::{Notice, Store, StoreError};
 use crate::RunId;
 
 /// How soon a watcher notices the events that another process appends.
@@ -28,14 +30,13 @@ pub(super) struct Change<'a> {
 impl Change<'_> {
     /// Commits the change together with the events, one at least, that tell of it.
     pub(super) async fn commit(mut self, events: Vec<Kind>) -> Result<(), StoreError> {
-        let rows = placeholders(events.len(), 3);
-        let insert = format!("INSERT INTO events (run_id, sequence, event) VALUES {rows}");
-        let mut insert = sqlx::query(AssertSqlSafe(insert));
+        let mut rows = Vec::new();
         for (kind, sequence) in events.into_iter().zip(self.last_event + 1..) {
             let event = Event { sequence: sequence as u64, kind: Some(kind) };
-            insert = insert.bind(self.id.as_str()).bind(sequence).bind(event.encode_to_vec());
+            rows.push([self.id.as_str().into(), sequence.into(), event.encode_to_vec().into()]);
         }
-        insert.execute(&mut *self.transaction).await?;
+        let insert = "INSERT INTO events (run_id, sequence, event) VALUES {rows}";
+        for_rows(&mut self.transaction, insert, rows).await?;
         self.transaction.commit().await?;
         // Nobody may be watching.
         let _ = self.store.changes.send((self.id.clone(), Notice::Appended));
@@ -79,6 +80,16 @@ impl Store {
     /// Fails the watchers of a run that has stopped where it cannot say so: on a full disk, say.
     pub(crate) fn abandon(&self, id: &RunId, reason: String) {
         let _ = self.changes.send((id.clone(), Notice::Abandoned(reason)));
+    }
+
+    /// The events that a run has had so far, past the sequence number `after`.
+    pub(crate) async fn events(&self, id: &RunId, after: u64) -> Result<Vec<Event>, StoreError> {
+        let query =
+            "SELECT event FROM events WHERE run_id = $1 AND sequence > $2 ORDER BY sequence";
+        let query = sqlx::query_scalar(query).bind(id.as_str());
+        decode_all(
+            &query.bind(i64::try_from(after).unwrap_or(i64::MAX)).fetch_all(&self.pool).await?,
+        )
     }
 
     /// The events of a run past the sequence number `after`, as they come, up to its last.

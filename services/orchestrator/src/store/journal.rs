@@ -2,11 +2,11 @@
 
 use prost::Message;
 use smith_proto::{Format, Outputs, StepRecord};
-use sqlx::AssertSqlSafe;
 
 use super::events::Change;
 use super::progress::Progress;
-use super::{Store, StoreError, placeholders};
+use super::sql::for_rows;
+use super::{Store, StoreError};
 use crate::RunId;
 
 /// The attempt at a step that counts.
@@ -26,20 +26,15 @@ impl Entry {
 impl Change<'_> {
     /// Adds the outcomes of some steps. Returns false if any has one already.
     pub(super) async fn settle(&mut self, entries: Vec<Entry>) -> Result<bool, StoreError> {
-        let count = entries.len();
-        if count == 0 {
-            return Ok(true);
-        }
-        let mut insert = sqlx::query(AssertSqlSafe(format!(
-            "INSERT INTO journal (run_id, step, settled, record, outputs)
-             VALUES {} ON CONFLICT DO NOTHING",
-            placeholders(count, 5)
-        )));
+        let mut rows = Vec::new();
         for Entry { record, outputs } in entries {
-            insert = insert.bind(self.id.as_str()).bind(i64::from(record.number)).bind(1_i64);
-            insert = insert.bind(record.encode_to_vec()).bind(outputs);
+            let (id, step) = (self.id.as_str().into(), record.number.into());
+            rows.push([id, step, true.into(), record.encode_to_vec().into(), outputs.into()]);
         }
-        Ok(insert.execute(&mut *self.transaction).await?.rows_affected() == count as u64)
+        let count = rows.len() as u64;
+        let insert = "INSERT INTO journal (run_id, step, settled, record, outputs)
+                      VALUES {rows} ON CONFLICT DO NOTHING";
+        Ok(for_rows(&mut self.transaction, insert, rows).await? == count)
     }
 
     pub(super) async fn add_report(

@@ -1,19 +1,21 @@
-//! Runs, with their journals, events, reports and snapshots.
+//! Runs, with their journals, events, reports and snapshots; sweeps; and each repository's record.
 //!
 //! Every change to a run is one transaction that also appends its events, so a watcher never hears
 //! of something that a crash then takes back.
 
 mod events;
 mod journal;
-mod latest;
 mod owners;
 #[cfg(feature = "cluster")]
 mod postgres;
 mod progress;
-mod queries;
+mod records;
+mod run_lists;
 mod runs;
+mod sessions;
 mod snapshots;
 mod spending;
+mod sql;
 mod sweeps;
 #[cfg(test)]
 mod tests;
@@ -23,8 +25,10 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use smith_config::RepositoryKey;
 use smith_finding::error_chain;
 use smith_kit::Caller;
+use smith_proto::Malformed;
 use sqlx::any::AnyPoolOptions;
 use sqlx::migrate::{MigrateError, Migration, MigrationType, Migrator};
 use sqlx::{AnyPool, AssertSqlSafe, Executor, SqlSafeStr};
@@ -33,9 +37,9 @@ use tonic::Status;
 use url::Url;
 
 pub(crate) use journal::Entry;
-pub(crate) use latest::Latest;
-pub(crate) use queries::Filter;
+pub(crate) use records::{RecordChange, Selection, Triage};
 pub(crate) use runs::{NewRun, RunEnd};
+pub(crate) use sql::Window;
 pub(crate) use sweeps::Member;
 
 use self::owners::Owner;
@@ -43,17 +47,19 @@ use self::progress::Batches;
 use crate::RunId;
 
 /// A released migration never changes, and leaves a schema that the release before it can still use.
-const MIGRATIONS: [&str; 3] = [
+const MIGRATIONS: [&str; 4] = [
     include_str!("../../migrations/0001_runs.sql"),
     include_str!("../../migrations/0002_model_cache.sql"),
     include_str!("../../migrations/0003_owners_and_spending.sql"),
+    include_str!("../../migrations/0004_records.sql"),
 ];
 
 /// With a write-ahead log, scans that share the file do not block each other's reads, and a commit
 /// needs no flush: a power cut can lose the last of them, but not damage the file. What is deleted is
-/// overwritten, since a journal may hold a value that a later step found to be secret.
-const SQLITE_SETTINGS: &str =
-    "PRAGMA busy_timeout = 60000; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON";
+/// overwritten, since a journal may hold a value that a later step found to be secret. `LIKE` is
+/// made to work as PostgreSQL's does.
+const SQLITE_SETTINGS: &str = "PRAGMA busy_timeout = 60000; PRAGMA synchronous = NORMAL;
+    PRAGMA secure_delete = ON; PRAGMA case_sensitive_like = ON";
 
 /// Why the store could not be used.
 #[derive(Debug, thiserror::Error)]
@@ -91,12 +97,23 @@ pub enum StoreError {
     /// There is no such run or sweep.
     #[error("there is no run or sweep `{0}`")]
     UnknownRun(RunId),
+    /// There is no such record.
+    #[error("there is no record of `{0}`")]
+    UnknownRepository(RepositoryKey),
+    /// There is no such finding in any record.
+    #[error("there is no such finding, or you may not see it")]
+    UnknownFinding,
+    /// A stored message lacks a part.
+    #[error("the run store holds a damaged record")]
+    Malformed(#[from] Malformed),
 }
 
 impl From<StoreError> for Status {
     fn from(error: StoreError) -> Self {
         match error {
-            StoreError::UnknownRun(_) => Self::not_found(error.to_string()),
+            StoreError::UnknownRun(_)
+            | StoreError::UnknownRepository(_)
+            | StoreError::UnknownFinding => Self::not_found(error.to_string()),
             StoreError::Database(ref cause) if is_about_a_value(cause) => {
                 Self::invalid_argument(error_chain(&error))
             }
@@ -142,6 +159,7 @@ impl Store {
         let unreadable = |error| StoreError::File(state_dir.join("runs.db"), Box::new(error));
         let store = Self { owner, ..opened.map_err(unreadable)? };
         if !is_empty {
+            store.import_old_records().await.map_err(unreadable)?;
             store.end_orphans().await.map_err(unreadable)?;
         }
         Ok(store)
@@ -181,15 +199,6 @@ fn migrator(scripts: impl IntoIterator<Item = String>) -> Migrator {
         Migration::new(version, "".into(), MigrationType::Simple, script, false)
     };
     Migrator::with_migrations((1..).zip(scripts).map(migration).collect())
-}
-
-/// The placeholders of an `INSERT` of several rows, such as `($1, $2), ($3, $4)`.
-fn placeholders(rows: usize, columns: usize) -> String {
-    let row = |row| {
-        let numbers: Vec<_> = (1..=columns).map(|it| format!("${}", row * columns + it)).collect();
-        format!("({})", numbers.join(", "))
-    };
-    (0..rows).map(row).collect::<Vec<_>>().join(", ")
 }
 
 struct SqliteFile {

@@ -30,14 +30,21 @@ impl Store {
         if version < MIGRATIONS.len() as i64 {
             return Err(StoreError::NotMigrated);
         }
-        Ok(Self::on(pool))
+        let store = Self::on(pool);
+        // An earlier release's replica may have written records since the migration.
+        store.import_old_records().await?;
+        Ok(store)
     }
 
     /// Applies the migrations that the database at `url` lacks. Several processes may at once.
     pub async fn migrate_postgres(url: &str) -> Result<(), StoreError> {
-        let scripts = MIGRATIONS.map(|script| script.replace(" BLOB", " BYTEA"));
+        let scripts = MIGRATIONS.map(|script| {
+            script.replace(" BLOB", " BYTEA").replace("COLLATE BINARY", "COLLATE \"C\"")
+        });
         // Missing migrations are a later release's, met when rolling back.
-        Ok(migrator(scripts).set_ignore_missing(true).run(&connect(url).await?).await?)
+        let pool = connect(url).await?;
+        migrator(scripts).set_ignore_missing(true).run(&pool).await?;
+        Self::on(pool).import_old_records().await
     }
 }
 

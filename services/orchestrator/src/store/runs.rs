@@ -2,13 +2,14 @@
 
 use jiff::Timestamp;
 use prost::Message;
+use smith_config::{RepositoryKey, repository_name};
 use smith_proto::event::Kind;
-use smith_proto::{Checkout, Findings, Job, Run, RunState};
-use sqlx::{Connection, Executor};
+use smith_proto::{Checkout, DismissedFinding, Findings, Job, Run, RunState, StoredFindings};
+use sqlx::{AnyConnection, Connection, Executor};
 
-use super::latest::{self, Latest, canonical_name};
+use super::records::{self, RecordChange};
 use super::{Store, StoreError};
-use crate::{RunId, spending};
+use crate::{RunId, spending, submission};
 
 /// A run to add.
 pub(crate) struct NewRun<'a> {
@@ -26,10 +27,11 @@ pub(crate) struct NewRun<'a> {
 pub(crate) struct RunEnd<'a> {
     pub(crate) run: Run,
     pub(crate) findings: Findings,
+    pub(crate) dismissed: Vec<DismissedFinding>,
     /// The checkout, if a model reviewed exactly its commit to the end.
     pub(crate) reviewed: Option<&'a Checkout>,
     /// Set if it changes its repository's record.
-    pub(crate) latest: Option<Latest>,
+    pub(crate) record: Option<RecordChange>,
     /// Whether the master found a credential that earlier steps may have journalled.
     pub(crate) has_late_secrets: bool,
 }
@@ -42,20 +44,37 @@ pub(super) fn decode_all<M: Message + Default>(rows: &[Vec<u8>]) -> Result<Vec<M
     Ok(rows.iter().map(|row| M::decode(row.as_slice())).collect::<Result<_, _>>()?)
 }
 
+pub(super) async fn stored_findings(
+    connection: &mut AnyConnection,
+    run_id: &str,
+) -> Result<StoredFindings, StoreError> {
+    let query =
+        sqlx::query_scalar("SELECT findings FROM runs WHERE id = $1 AND findings IS NOT NULL");
+    let stored: Option<Vec<u8>> = query.bind(run_id).fetch_optional(connection).await?;
+    Ok(StoredFindings::decode(stored.unwrap_or_default().as_slice())?)
+}
+
 impl Store {
     /// Adds a run, and says so. If its request was submitted before, returns that run instead.
     pub(crate) async fn create(&self, new: NewRun<'_>) -> Result<(Run, bool), StoreError> {
         let key = new.job.request.as_ref().map(|request| request.idempotency_key.as_str());
         let key = key.filter(|key| !key.is_empty());
+        let repository_key = new.run.repository_key.clone();
+        let repository_key = repository_key.or(Some(submission::repository_key(new.job).into()));
         loop {
             let now = Timestamp::now();
             let (run_id, started_ms) = (RunId::at(now).to_string(), now.as_millisecond());
-            let run = Run { run_id, started_ms, ..new.run.clone() };
+            let run = Run {
+                run_id,
+                started_ms,
+                repository_key: repository_key.clone(),
+                ..new.run.clone()
+            };
             let inserted = sqlx::query(
                 "INSERT INTO runs
                      (id, started_ms, resumable, idempotency_key, position, job, run, repository,
-                      owner)
-                 VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9) ON CONFLICT DO NOTHING",
+                      owner, repository_key)
+                 VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10) ON CONFLICT DO NOTHING",
             )
             .bind(&run.run_id)
             .bind(started_ms)
@@ -64,8 +83,9 @@ impl Store {
             .bind(new.position as i64)
             .bind(new.job.encode_to_vec())
             .bind(run.encode_to_vec())
-            .bind(canonical_name(&run.repository).to_lowercase())
+            .bind(repository_name(&run.repository).to_lowercase())
             .bind(self.owner_name())
+            .bind(run.repository_key())
             .execute(&self.pool)
             .await?;
             if inserted.rows_affected() == 1 {
@@ -101,23 +121,15 @@ impl Store {
         Ok((Job::decode(job.as_slice())?, Run::decode(run.as_slice())?))
     }
 
-    /// Up to `limit` runs, newest first, that are older than the run `before`.
-    pub(crate) async fn runs(
+    /// The repository that the run `id` is of; `None` if there is no such run, or that is not known.
+    pub(crate) async fn repository_of_run(
         &self,
-        before: Option<&RunId>,
-        limit: u32,
-    ) -> Result<Vec<Run>, StoreError> {
-        let (started_ms, id) = match before {
-            Some(id) => (self.run(id).await?.1.started_ms, id.as_str()),
-            None => (i64::MAX, ""),
-        };
-        let query = sqlx::query_scalar(
-            "SELECT run FROM runs WHERE (started_ms, id) < ($1, $2)
-             ORDER BY started_ms DESC, id DESC LIMIT $3",
-        );
-        decode_all(
-            &query.bind(started_ms).bind(id).bind(i64::from(limit)).fetch_all(&self.pool).await?,
-        )
+        id: &RunId,
+    ) -> Result<Option<RepositoryKey>, StoreError> {
+        let query = "SELECT repository_key FROM runs WHERE id = $1 AND repository_key IS NOT NULL";
+        let key: Option<String> =
+            sqlx::query_scalar(query).bind(id.as_str()).fetch_optional(&self.pool).await?;
+        Ok(key.map(RepositoryKey::from))
     }
 
     /// The runs that a server left unfinished, oldest first.
@@ -147,26 +159,27 @@ impl Store {
         let mut connection = self.pool.acquire().await?;
         let transaction = connection.begin().await?;
         let Some(mut change) = self.change_in(transaction, id, 1).await? else { return Ok(()) };
-        // `StoredFindings` is `Findings` with one more field, and protobuf merges what is joined.
-        let mut findings = end.findings.encode_to_vec();
-        if let Some(latest) = end.latest {
-            let delivered = &end.findings.findings;
-            let kept = latest::update(&mut change.transaction, id, latest, delivered).await?;
-            findings.extend(kept.encode_to_vec());
-        }
+        let findings = end.findings.findings;
+        let stored = StoredFindings { findings, dismissed: end.dismissed, kept: Vec::new() };
         sqlx::query(
-            "UPDATE runs SET finished = 1, run = $2, findings = $3, reviewed = $4 WHERE id = $1",
+            "UPDATE runs SET finished = 1, run = $2, findings = $3, reviewed = $4,
+                 repository_key = COALESCE($5, repository_key)
+             WHERE id = $1",
         )
         .bind(id.as_str())
         .bind(end.run.encode_to_vec())
-        .bind(findings)
+        .bind(stored.encode_to_vec())
         .bind(end.reviewed.map(|checkout| review_key(&checkout.repository, &checkout.commit)))
+        .bind(end.run.repository_key.clone())
         .execute(&mut *change.transaction)
         .await?;
         sqlx::query("UPDATE journal SET outputs = NULL WHERE run_id = $1")
             .bind(id.as_str())
             .execute(&mut *change.transaction)
             .await?;
+        if let Some(record) = end.record {
+            records::apply(&mut change.transaction, &end.run, record).await?;
+        }
         change.commit(vec![Kind::RunFinished(end.run)]).await?;
         if end.has_late_secrets && self.owner.is_some() {
             // SQLite's log still has the journal as it was. The only connection is held meanwhile,
@@ -193,6 +206,11 @@ impl Store {
         let row: Option<Option<Vec<u8>>> = query.fetch_optional(&self.pool).await?;
         let findings = row.ok_or_else(|| StoreError::UnknownRun(id.clone()))?;
         Ok(findings.as_deref().map(Findings::decode).transpose()?)
+    }
+
+    /// What a run delivered and what it dismissed; nothing until it has ended.
+    pub(crate) async fn stored_findings(&self, id: &RunId) -> Result<StoredFindings, StoreError> {
+        stored_findings(&mut *self.pool.acquire().await?, id.as_str()).await
     }
 
     /// The findings of the latest whole review of a commit.

@@ -5,12 +5,13 @@ use std::time::Duration;
 use futures::{Stream, stream};
 use jiff::Timestamp;
 use prost::Message;
-use smith_proto::{Job, Sweep, SweepRequest, SweepState, SweptRepository};
+use smith_proto::{Job, Sweep, SweepRequest, SweepState, SweptList, SweptRepository};
 use sqlx::{Any, AnyConnection, Transaction};
 use tokio::sync::broadcast::Receiver;
 use tokio::sync::broadcast::error::TryRecvError;
 
 use super::runs::decode_all;
+use super::sql::{Bindings, Window};
 use super::{Notice, Store, StoreError};
 use crate::RunId;
 use crate::fleet::SweepId;
@@ -158,6 +159,29 @@ impl Store {
         rows.into_iter().map(member).collect()
     }
 
+    /// A sweep with some of the outcomes that it has so far, failures first.
+    pub(crate) async fn swept(
+        &self,
+        id: &SweepId,
+        window: Window,
+    ) -> Result<SweptList, StoreError> {
+        let sweep = Some(self.sweep(id).await?);
+        let mut bindings = Bindings::default();
+        let statement = format!(
+            "SELECT swept FROM sweep_members WHERE sweep_id = {} AND swept IS NOT NULL
+             ORDER BY outcome, position {}",
+            bindings.bind(id.as_str()),
+            window.clause()
+        );
+        let (mut repositories, has_more) =
+            bindings.page::<SweptRepository>(statement, window, &self.pool).await?;
+        for swept in &mut repositories {
+            // With these, a page could pass the size of a gRPC message.
+            (swept.worst_findings, swept.omissions) = (Vec::new(), None);
+        }
+        Ok(SweptList { sweep, repositories, has_more })
+    }
+
     async fn change_sweep(&self, id: &SweepId) -> Result<Change, StoreError> {
         let mut transaction = self.pool.begin().await?;
         // Writing to the row is the way to lock it that both databases know.
@@ -191,12 +215,14 @@ impl Store {
         }
         for (position, Member { job, swept }) in members.iter().enumerate() {
             sqlx::query(
-                "INSERT INTO sweep_members (sweep_id, position, job, swept) VALUES ($1, $2, $3, $4)",
+                "INSERT INTO sweep_members (sweep_id, position, job, swept, outcome)
+                 VALUES ($1, $2, $3, $4, $5)",
             )
             .bind(id.as_str())
             .bind(position as i64)
             .bind(job.as_ref().map(Job::encode_to_vec))
             .bind(swept.as_ref().map(SweptRepository::encode_to_vec))
+            .bind(swept.as_ref().map(|swept| i64::from(swept.outcome)))
             .execute(&mut *change.transaction)
             .await?;
             swept.iter().for_each(|swept| change.count(swept));
@@ -215,12 +241,13 @@ impl Store {
     ) -> Result<(), StoreError> {
         let mut change = self.change_sweep(id).await?;
         let updated = sqlx::query(
-            "UPDATE sweep_members SET swept = $3
+            "UPDATE sweep_members SET swept = $3, outcome = $4
              WHERE sweep_id = $1 AND position = $2 AND swept IS NULL",
         )
         .bind(id.as_str())
         .bind(position as i64)
         .bind(swept.encode_to_vec())
+        .bind(i64::from(swept.outcome))
         .execute(&mut *change.transaction)
         .await?;
         if updated.rows_affected() == 1 {

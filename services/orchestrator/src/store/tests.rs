@@ -6,14 +6,14 @@ use smith_proto::{Format, Job, Outputs, Run, ScanRequest, StepRecord};
 use super::*;
 
 #[cfg(not(feature = "cluster"))]
-async fn store() -> (Store, tempfile::TempDir) {
+pub(super) async fn store() -> (Store, tempfile::TempDir) {
     let folder = tempfile::Builder::new().prefix("state #1 ?%").tempdir().unwrap();
     (Store::sqlite(folder.path(), Caller::Client).await.unwrap(), folder)
 }
 
 /// The same suite runs on PostgreSQL, in a new database on the server that `PGHOST` and the like name.
 #[cfg(feature = "cluster")]
-async fn store() -> (Store, String) {
+pub(super) async fn store() -> (Store, String) {
     use sqlx::Connection;
 
     let name = format!("store_test_{}", fastrand::u64(..));
@@ -97,10 +97,15 @@ async fn pages_of_runs_neither_skip_nor_repeat() {
     for _ in 0..5 {
         submit(&store, "").await;
     }
-    let first = store.runs(None, 2).await.unwrap();
-    let rest = store.runs(Some(&first[1].run_id.clone().into()), 9).await.unwrap();
-    assert_eq!(rest.len(), 3);
-    assert_eq!([first, rest].concat(), store.runs(None, 9).await.unwrap());
+    let all = Selection::new(smith_config::Repositories::All, None, "");
+    let page = async |page_token, limit| {
+        let query = smith_proto::Query { page_token, ..Default::default() };
+        store.matching_runs(&all, &query, Window::new(limit, 0, 100)).await.unwrap()
+    };
+    let first = page(None, 2).await;
+    let rest = page(first.next_page_token, 9).await;
+    assert_eq!((rest.runs.len(), rest.total, rest.next_page_token), (3, Some(5), None));
+    assert_eq!([first.runs, rest.runs].concat(), page(None, 9).await.runs);
 }
 
 #[tokio::test]

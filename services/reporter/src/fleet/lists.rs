@@ -1,13 +1,13 @@
-//! The answers to `findings`, `runs` and `sweep --list`.
+//! The answers to `runs` and `sweep --list`.
 
 use serde_json::{Value, json};
-use smith_finding::{Finding, counted};
-use smith_proto::{FindingList, ListedFinding, Malformed, Run, RunList, RunState, Standing, Sweep};
+use smith_finding::counted;
+use smith_proto::{Run, RunList, RunState, Standing, Sweep};
 
 use super::{Counts, moment, value_name};
 use crate::format::json::pretty;
-use crate::markup::terminal::{BOLD, DIM, PLAIN, RED, Screen, YELLOW, colour};
-use crate::wording;
+use crate::markup::csv::Table;
+use crate::markup::terminal::{BOLD, DIM, PLAIN, RED, Screen};
 
 /// Whom a list is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,58 +16,20 @@ pub enum Layout {
     Text,
     /// A script.
     Json,
+    /// A spreadsheet.
+    Csv,
 }
 
 /// `3 runs`, or `100 of 250 runs`.
-fn shown_of(shown: usize, total: u64, noun: &str) -> String {
+pub(super) fn shown_of(shown: usize, total: u64, noun: &str) -> String {
     let all = counted(total as usize, noun);
     if shown as u64 == total { all } else { format!("{shown} of {all}") }
-}
-
-/// Writes findings from many repositories, and says how much was searched.
-pub fn list_findings(list: FindingList, layout: Layout) -> Result<String, Malformed> {
-    let FindingList { findings, total, repositories, incomplete } = list;
-    let located = |ListedFinding { repository, run_id, finding }| {
-        Ok((repository, run_id, Finding::try_from(finding.ok_or(Malformed("finding"))?)?))
-    };
-    let findings = findings.into_iter().map(located).collect::<Result<Vec<_>, Malformed>>()?;
-    if layout == Layout::Json {
-        let entry = |(repository, run_id, finding): &(String, String, Finding)| {
-            let mut entry = json!(finding);
-            (entry["repository"], entry["run_id"]) = (json!(repository), json!(run_id));
-            entry
-        };
-        let findings: Vec<_> = findings.iter().map(entry).collect();
-        return Ok(pretty(&json!({
-            "total": total, "repositories": repositories, "incomplete": incomplete,
-            "findings": findings,
-        })));
-    }
-    let mut screen = Screen::default();
-    for (repository, _, finding) in &findings {
-        let label = format!("{:10}", wording::label(finding.severity));
-        screen.line(&[(colour(finding.severity), &label), (BOLD, &finding.title)]);
-        let place = format!("{:10}{repository}  {}", "", wording::place(finding));
-        screen.line(&[
-            (PLAIN, &place),
-            (DIM, &format!("  {}  {}", finding.rule, finding.fingerprint)),
-        ]);
-    }
-    screen.gap();
-    let found = shown_of(findings.len(), total, "finding");
-    let searched = counted(repositories as usize, "repository");
-    screen.line(&[(BOLD, &format!("{found} in the latest scans of {searched}"))]);
-    if incomplete > 0 {
-        let caveat = format!("{incomplete} of those scans failed, had gaps or left a check out");
-        screen.line(&[(YELLOW, &caveat)]);
-    }
-    Ok(screen.finish())
 }
 
 fn state(run: &Run) -> String {
     let mut coverage = run.account.iter().flat_map(|criterion| &criterion.coverage);
     match run.state() {
-        RunState::Succeeded if coverage.any(|it| it.standing() == Standing::Partial) => {
+        RunState::Succeeded if coverage.any(|one| one.standing() == Standing::Partial) => {
             "partial".to_owned()
         }
         state => value_name(state.as_str_name()),
@@ -83,18 +45,61 @@ fn run_as_json(run: &Run) -> Value {
     })
 }
 
-/// Writes runs, one to a line.
-pub fn list_runs(RunList { runs, total }: &RunList, layout: Layout) -> String {
-    if layout == Layout::Json {
-        return pretty(
-            &json!({"total": total, "runs": Vec::from_iter(runs.iter().map(run_as_json))}),
-        );
+fn runs_as_csv(runs: &[Run]) -> String {
+    let mut table = Table::new([
+        "run_id",
+        "repository",
+        "state",
+        "started",
+        "branch",
+        "commit",
+        "failure",
+        "critical",
+        "high",
+        "medium",
+        "low",
+        "info",
+    ]);
+    for run in runs {
+        let (state, started) = (state(run), moment(run.started_ms).to_string());
+        let facts = [
+            &run.run_id,
+            &run.repository,
+            &state,
+            &started,
+            &run.branch,
+            &run.commit,
+            &run.failure,
+        ];
+        // A run that has not ended has no counts.
+        let counts = run.findings.map(|counts| Counts::from(counts).by_severity());
+        let counts = counts.map(|counts| counts.map(|(_, count)| count.to_string()));
+        table.row(facts.into_iter().cloned().chain(counts.unwrap_or_default()));
     }
+    table.finish()
+}
+
+/// Writes runs, one to a line.
+pub fn list_runs(list: &RunList, layout: Layout) -> String {
+    let (runs, total) = (&list.runs, list.total());
+    match layout {
+        Layout::Text => runs_as_text(runs, total),
+        Layout::Json => {
+            pretty(&json!({"total": total, "runs": Vec::from_iter(runs.iter().map(run_as_json))}))
+        }
+        Layout::Csv => runs_as_csv(runs),
+    }
+}
+
+fn runs_as_text(runs: &[Run], total: u64) -> String {
     let mut screen = Screen::default();
     let width = runs.iter().map(|run| run.repository.chars().count()).max().unwrap_or(0);
     for run in runs {
         let (style, result) = match run.failure.as_str() {
-            "" => (PLAIN, run.findings.map(|it| Counts::from(it).in_words()).unwrap_or_default()),
+            "" => (
+                PLAIN,
+                run.findings.map(|counts| Counts::from(counts).in_words()).unwrap_or_default(),
+            ),
             failure => (RED, failure.to_owned()),
         };
         let (state, rest) =
@@ -102,7 +107,7 @@ pub fn list_runs(RunList { runs, total }: &RunList, layout: Layout) -> String {
         screen.line(&[(DIM, &run.run_id), (style, &state), (PLAIN, rest.trim_end())]);
     }
     screen.gap();
-    screen.line(&[(BOLD, &shown_of(runs.len(), *total, "run"))]);
+    screen.line(&[(BOLD, &shown_of(runs.len(), total, "run"))]);
     screen.finish()
 }
 

@@ -1,6 +1,8 @@
 //! Documents about many repositories: the summary of a sweep, and lists of runs and findings.
 
+mod findings;
 mod lists;
+mod packages;
 pub(crate) mod summary;
 mod terminal;
 
@@ -9,7 +11,8 @@ use serde::Serialize;
 use smith_finding::Severity;
 use smith_proto::SeverityCounts;
 
-pub use lists::{Layout, list_findings, list_runs, list_sweeps};
+pub use findings::list_findings;
+pub use lists::{Layout, list_runs, list_sweeps};
 pub use summary::render_sweep;
 
 /// How many findings there are of each severity.

@@ -11,7 +11,7 @@ use crate::wording;
 type Column = (&'static str, fn(&Finding) -> Option<String>);
 
 /// Scripts may read columns by position, so a new one goes at the end of the whole row.
-const FINDING_COLUMNS: [Column; 18] = [
+pub(crate) const FINDING_COLUMNS: [Column; 18] = [
     ("fingerprint", |finding| Some(finding.fingerprint.to_string())),
     ("severity", |finding| Some(finding.severity.to_string())),
     ("title", |finding| Some(finding.title.clone())),

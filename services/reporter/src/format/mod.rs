@@ -2,7 +2,7 @@
 
 mod comment;
 mod console;
-mod csv;
+pub(crate) mod csv;
 mod cyclonedx;
 mod gate;
 pub(crate) mod html;

@@ -31,6 +31,9 @@ pub enum DismissedBy {
     /// Its rule is off, or its advisories are accepted.
     #[strum(to_string = "policy")]
     Policy,
+    /// Someone dismissed it in the server's console, or by its API.
+    #[strum(to_string = "a dismissal on the server")]
+    Server,
 }
 
 impl TryFrom<proto::DismissedFinding> for Dismissed {
@@ -42,6 +45,7 @@ impl TryFrom<proto::DismissedFinding> for Dismissed {
             proto::DismissedBy::Comment => DismissedBy::Comment,
             proto::DismissedBy::Master => DismissedBy::Master,
             proto::DismissedBy::Policy => DismissedBy::Policy,
+            proto::DismissedBy::Server => DismissedBy::Server,
             proto::DismissedBy::Unspecified => return Err(Malformed("dismisser")),
         };
         let finding = dismissed.finding.ok_or(Malformed("dismissed finding"))?.try_into()?;

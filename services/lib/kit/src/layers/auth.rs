@@ -1,4 +1,5 @@
-//! Bearer tokens.
+//! Bearer tokens. This layer only finds out who is calling: each handler asks the [`Principal`] for
+//! the scope that it needs.
 
 use std::sync::Arc;
 
@@ -7,109 +8,86 @@ use axum::http::HeaderMap;
 use axum::http::header::AUTHORIZATION;
 use axum::middleware::{Next, from_fn_with_state};
 use axum::response::Response;
-use smith_config::{Scope, ServerToken};
+use smith_config::ServerToken;
 use tonic::Status;
 use tonic::service::Routes;
 
-use crate::describe;
-use crate::method::Method;
+use crate::{Principal, describe};
 
 /// Who may call a server.
 #[derive(Clone, Debug)]
 pub enum Admission {
     /// Whoever can connect.
     Anyone,
-    /// Whoever holds one of these, as far as its scopes go.
+    /// Whoever holds one of these, as far as its grant goes.
     Tokens(Arc<[ServerToken]>),
 }
 
-pub(crate) fn around(routes: Routes, admission: Admission) -> Routes {
-    match admission {
-        Admission::Anyone => routes,
-        Admission::Tokens(tokens) => {
-            routes.into_axum_router().layer(from_fn_with_state(tokens, admit)).into()
-        }
+impl Admission {
+    fn principal(&self, headers: &HeaderMap) -> Result<Principal, Status> {
+        let Self::Tokens(tokens) = self else { return Ok(Principal::local_user()) };
+        let missing = || Status::unauthenticated("the server needs a token: set AGENTSMITH_TOKEN");
+        holder_of(tokens, bearer(headers).ok_or_else(missing)?)
     }
 }
 
-async fn admit(State(tokens): State<Arc<[ServerToken]>>, request: Request, next: Next) -> Response {
+pub(crate) fn around(routes: Routes, admission: Admission) -> Routes {
+    routes.into_axum_router().layer(from_fn_with_state(admission, admit)).into()
+}
+
+async fn admit(State(admission): State<Admission>, mut request: Request, next: Next) -> Response {
     let method = request.uri().path();
-    match holder(&tokens, request.headers(), Method::at(method)) {
-        Ok(holder) => tracing::debug!(method, holder, "call admitted"),
+    match admission.principal(request.headers()) {
+        Ok(principal) => {
+            tracing::debug!(method, holder = principal.name(), "call admitted");
+            request.extensions_mut().insert(principal);
+            next.run(request).await
+        }
         Err(status) => {
             tracing::warn!(method, reason = describe(&status), "call refused");
-            return status.into_http();
+            status.into_http()
         }
     }
-    next.run(request).await
 }
 
-/// The name of the token in `headers`, if it allows `method`.
-fn holder<'a>(
-    tokens: &'a [ServerToken],
-    headers: &HeaderMap,
-    method: Method<'_>,
-) -> Result<&'a str, Status> {
-    let missing = || Status::unauthenticated("the server needs a token: set AGENTSMITH_TOKEN");
-    let offered = bearer(headers).ok_or_else(missing)?.as_bytes();
-    let is_offered =
-        |known: &&ServerToken| known.token.as_ref().is_some_and(|token| token.matches(offered));
+/// Whoever holds the token `offered`, if it is one of `tokens`.
+pub fn holder_of(tokens: &[ServerToken], offered: &str) -> Result<Principal, Status> {
+    let held = tokens
+        .iter()
+        .find(|known| known.token.as_ref().is_some_and(|token| token.matches(offered.as_bytes())));
     let unknown = || Status::unauthenticated("the server does not accept this token");
-    let ServerToken { name, scopes, .. } = tokens.iter().find(is_offered).ok_or_else(unknown)?;
-    let lacking = match method.scopes().iter().find(|needed| !scopes.contains(needed)) {
-        None => return Ok(name),
-        Some(Scope::Submit) => "submit",
-        Some(Scope::Read) => "read",
-    };
-    Err(Status::permission_denied(format!("the token `{name}` lacks the `{lacking}` scope")))
+    held.map(Principal::of_token).ok_or_else(unknown)
 }
 
-fn bearer(headers: &HeaderMap) -> Option<&str> {
+/// The token in a request's `Authorization` header.
+pub fn bearer(headers: &HeaderMap) -> Option<&str> {
     let (scheme, token) = headers.get(AUTHORIZATION)?.to_str().ok()?.split_once(' ')?;
     scheme.eq_ignore_ascii_case("bearer").then(|| token.trim())
 }
 
 #[cfg(test)]
 mod tests {
-    use smith_config::Credential;
+    use smith_config::{Credential, Grant};
     use tonic::Code;
 
     use super::*;
 
-    fn answer(header: &str, path: &str) -> Result<String, Code> {
-        let token = |name: &str, value: Option<&str>, scopes: &[Scope]| ServerToken {
+    fn caller(header: &str) -> Result<String, Code> {
+        let tokens = [("unset", None), ("dashboard", Some("r"))].map(|(name, value)| ServerToken {
             name: name.to_owned(),
             token: value.map(Credential::new),
-            scopes: scopes.to_vec(),
-        };
-        let tokens = [
-            token("unset", None, &[Scope::Submit, Scope::Read]),
-            token("dashboard", Some("r"), &[Scope::Read]),
-            token("trigger", Some("s"), &[Scope::Submit]),
-        ];
+            grant: Grant::everything(),
+        });
         let headers = HeaderMap::from_iter([(AUTHORIZATION, header.parse().unwrap())]);
-        let holder = holder(&tokens, &headers, Method::at(path));
-        holder.map(str::to_owned).map_err(|status| status.code())
+        let principal = Admission::Tokens(tokens.into()).principal(&headers);
+        principal.map(|known| known.name().to_owned()).map_err(|status| status.code())
     }
 
     #[test]
-    fn a_token_opens_only_the_methods_of_its_scopes() {
-        assert_eq!(answer("Bearer r", "/a.B/GetReport"), Ok("dashboard".into()));
-        assert_eq!(answer("bearer  s", "/a.B/Cancel"), Ok("trigger".into()));
-        for (header, path) in [
-            ("Bearer r", "/a.B/Submit"),
-            ("Bearer s", "/a.B/Watch"),
-            ("Bearer r", "/a.B/Erase"),
-            ("Bearer s", "/a.B/Erase"),
-        ] {
-            assert_eq!(answer(header, path), Err(Code::PermissionDenied), "{header} {path}");
-        }
-    }
-
-    #[test]
-    fn an_entry_with_no_value_admits_nobody() {
+    fn only_the_whole_value_of_a_token_that_has_one_is_admitted() {
+        assert_eq!(caller("bearer  r"), Ok("the token `dashboard`".into()));
         for header in ["", "Bearer", "Bearer ", "Bearer rr", "Basic r", "r"] {
-            assert_eq!(answer(header, "/a.B/Get"), Err(Code::Unauthenticated), "{header}");
+            assert_eq!(caller(header), Err(Code::Unauthenticated), "{header}");
         }
     }
 }

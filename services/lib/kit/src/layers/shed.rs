@@ -12,7 +12,23 @@ use tonic::metadata::MetadataValue;
 use tonic::service::Routes;
 use tonic::{Code, Status};
 
-use crate::method::Method;
+/// The calls that take on a job. The rest finish or look at one, and are never turned away.
+const WORK: [&str; 14] = [
+    "/agentsmith.v1.Orchestrator/Upload",
+    "/agentsmith.v1.Orchestrator/Submit",
+    "/agentsmith.v1.Fleet/SubmitSweep",
+    "/agentsmith.v1.Workspace/Upload",
+    "/agentsmith.v1.Workspace/Open",
+    "/agentsmith.v1.Scanner/ScanTree",
+    "/agentsmith.v1.Scanner/ScanHistory",
+    "/agentsmith.v1.Scanner/AuditDependencies",
+    "/agentsmith.v1.MasterAgent/Scout",
+    "/agentsmith.v1.MasterAgent/Review",
+    "/agentsmith.v1.Refuter/Substantiate",
+    "/agentsmith.v1.Reporter/Render",
+    "/agentsmith.v1.Reporter/RenderLineComments",
+    "/agentsmith.v1.Reporter/RenderSweep",
+];
 
 /// gRPC's own way to say when to retry, which its standard clients obey.
 const PUSHBACK: &str = "grpc-retry-pushback-ms";
@@ -57,7 +73,7 @@ pub(crate) fn around(routes: Routes, capacity: Capacity) -> Routes {
 }
 
 async fn shed(State(capacity): State<Capacity>, mut request: Request, next: Next) -> Response {
-    if !Method::at(request.uri().path()).is_work() {
+    if !WORK.contains(&request.uri().path()) {
         return next.run(request).await;
     }
     let Ok(slot) = capacity.slots.try_acquire_owned().map(Arc::new) else {

@@ -56,6 +56,11 @@ impl<'a> Record<'a> {
     }
 }
 
+/// Where `dismissal` is kept.
+pub(crate) fn kept_by(dismissal: &Dismissal) -> DismissedBy {
+    if dismissal.is_kept_by_server { DismissedBy::Server } else { DismissedBy::Memory }
+}
+
 /// Whether `dismissal` has not expired by `today`. One whose date cannot be read does not hold.
 pub(crate) fn holds(dismissal: &Dismissal, today: Date) -> bool {
     let Some(expires) = non_empty(&dismissal.expires) else { return true };
@@ -109,7 +114,7 @@ impl Dismissals {
             }
         }
         for (finding, record) in recorded(findings, records, today) {
-            dismissals.insert(finding.fingerprint, (DismissedBy::Memory, record.reason.clone()));
+            dismissals.insert(finding.fingerprint, (kept_by(record), record.reason.clone()));
         }
         Self(dismissals)
     }

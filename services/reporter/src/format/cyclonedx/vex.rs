@@ -73,7 +73,7 @@ fn analysis(dismissed: Option<&Dismissed>) -> Value {
         return json!({"state": "in_triage"});
     };
     match by {
-        DismissedBy::Memory | DismissedBy::Comment => {
+        DismissedBy::Memory | DismissedBy::Server | DismissedBy::Comment => {
             json!({"state": "not_affected", "detail": reason})
         }
         DismissedBy::Policy => {

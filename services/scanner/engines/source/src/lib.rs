@@ -9,6 +9,7 @@
 
 mod archive;
 mod blobs;
+mod code_owners;
 mod ignores;
 mod inventory;
 mod read;
@@ -19,6 +20,7 @@ mod watch;
 
 pub use archive::ArchiveFormat;
 pub use blobs::Blobs;
+pub use code_owners::CodeOwners;
 pub use inventory::{BaseFiles, Language, LanguageKind, Role, is_in_installed_package};
 pub use read::{Content, MAX_FILE_BYTES, ReadError, lfs_object};
 pub use text::{HEAD_BYTES, decode, decode_file, is_source};
