@@ -14,8 +14,10 @@ sinks:
   path-traversal:
     - maybe operator.take_path(0) if 1 ~ <<file-verb>>
   client-side-authorization:
-    - .cookies|COOKIES|Cookies|headers|Headers.get|Get() if 0 ~ ^(x-)?(user.?)?(is.?admin|admin|role)$
-    - .cookies|COOKIES|Cookies.get|Get() if 0 ~ ^(user.?id|uid|logged.?in|authenticated)$
+    - .cookies|COOKIES|Cookies.get|Get() if 0 ~ ^(user.?)?(is.?admin|admin|role)$
+    # A proxy in front may set such a header, and such a cookie may only label a visitor.
+    - maybe .headers|Headers.get|Get() if 0 ~ ^(x-)?(user.?)?(is.?admin|admin|role)$
+    - maybe .cookies|COOKIES|Cookies.get|Get() if 0 ~ ^(user.?id|uid|logged.?in|authenticated)$
     - maybe .args|GET|query_params.get() if 0 ~ ^(is.?admin|admin)$
     # A view and its helpers decide only what is shown.
     - .cookies|COOKIES|Cookies.admin|is_admin|isAdmin|IsAdmin|role|Role|user_role|user_id|userId|loggedIn if path !~ _helper\.rb$|\.(erb|haml|slim)$
@@ -50,7 +52,10 @@ marks:
   after-last-slash: ['.lastIndexOf|LastIndexOf|LastIndex|rfind|rindex() -> result if * ~ /']
   guards-connections: ['.DialContext|Control|ConnectCallback|DnsResolver =', '.setDnsResolver|dns() if 0 ~ .', 'ssrf-req-filter|request-filtering-agent..*Agent|useAgent()']
   checks-signature: ['.compare_digest|timingSafeEqual|unsign()', 'hmac.new()']
-  checks-address: [.is_private|isPrivate|IsPrivate|is_global|isSiteLocalAddress|IsLoopback|is_loopback]
+  checks-address:
+    - .is_private|isPrivate|IsPrivate|is_global|isSiteLocalAddress|IsLoopback|is_loopback
+    - .*ssrf*()
+    - .is*() if api ~ (private|internal|reserved)_?(ip|addr|host|url|net)\w*$
   not-html:
     - .setHeader|set_header|send_header|addHeader|add_header|header|Header|set|Set|add|Add() if 0 ~ ^content-type$ and 1 ~ <<json-or-file>>
     - .setHeader|set_header|send_header|addHeader|add_header|header|Header|set|Set|add|Add() if 0 ~ ^content-disposition$ and 1 ~ ^attachment
@@ -70,6 +75,10 @@ sanitizers:
     - .length|size|count if api !~ \.(args|form|values|GET|POST|query|query_params|body|params|json|get_json|data)\.\w+$ # Unless it is a parameter's name.
     - likely .slugify|Slugify|toSlug|*md5*|*sha1*|*sha256*|*uuid*()
     - maybe .*saniti*|*escape*|*quote*|clean*|*normali*()
+    # A type that only wraps text may refuse some, and probably does if it parses itself.
+    - 'likely @wrapper.type if 0 ~ \b(deserialize|from_param|from_value|from_request\w*)\s'
+    - 'likely @wrapper.type if 1 ~ try_from'
+    - maybe @wrapper.type
   stored-xss, unescaped-output:
     - .id|pk|*_id|*_at|*_on|*_date|*_count|price|amount|total|quantity|balance|status|strftime|isoformat
   missing-owner-check:
@@ -103,7 +112,7 @@ sanitizers:
 
 validators:
   all:
-    - maybe .*valid*|*safe*|*allow*|check*|verify*(*) if api !~ (invalid|unsafe|disallow)\w*$
+    - maybe .*valid*|*safe*|*allow*|check*|verify*(*) if api !~ (invalid|unsafe|disallow|null)\w*$
     - maybe not .*invalid*|*unsafe*|*disallow*|*forbidden*|*illegal*|*blocked*|*dangerous*(*)
   path-traversal:
     - likely .is*|valid*|check*|verify*|*within*|*inside*(*) if api ~ <<path-check>> and api !~ (invalid|unsafe|travers)\w*$
@@ -120,7 +129,7 @@ validators:
 
 assertions:
   all:
-    - maybe .validate*|check*|assert*|ensure*|verify*(*)
+    - maybe .validate*|check*|assert*|ensure*|verify*(*) if api !~ (null|empty|blank)\w*$
   path-traversal:
     - likely .valid*|check*|assert*|ensure*|verify*|require*(*) if api ~ <<path-check>>
   ssrf, open-redirect:
@@ -136,6 +145,8 @@ operations:
     - .user|current_user|currentUser|Identity.id|pk|is_authenticated|is_anonymous|isAuthenticated|IsAuthenticated if marks ~ caller
   authorize:
     - .has_perm*|hasPerm*|has_role|hasRole|hasAuthority|IsInRole|isUserInRole|check_object_permissions|AuthorizeAsync()
+    - .require*|check*|ensure*|assert*|verify*|validate*|is*|has*() if api ~ (admin|permission|role|privilege)\w*$
+    - .require*|check*|ensure*|assert*|has*() if 0 ~ ^…\S*\.(role_)?admin\w*$
   get: ['.get|Get|getOrDefault|GetValueOrDefault|at|charAt|elementAt|getlist|getAll()']
   put: ['.put|set|Set|putIfAbsent|setdefault|setProperty|TryAdd|addAttribute|addObject(*)']
   append: ['.append|Append|AppendLine|push|add|Add|addElement|addLast|AddLast|PushBack|offer|Enqueue|Push|WriteString|WriteRune|WriteByte(*)']

@@ -48,7 +48,7 @@ sources:
     - Request|HttpRequest|HttpRequestBase.Query|QueryString|Form|Headers|Cookies|Body|BodyReader|RouteValues|Params|Files|InputStream|RawUrl|Url|Path|UserAgent|UrlReferrer|Unvalidated|PathInfo
     - Request|HttpRequest.ReadFormAsync|ReadFromJsonAsync()
     - IFormFile.FileName
-    - TextBox|HiddenField.Text|Value
+    - TextBox|HiddenField.Text|Value if imports !~ System\.Windows
     - TcpClient.GetStream()
     - '@FromQuery|FromBody|FromForm|FromRoute|FromHeader|FromUri|BindProperty'
   archive:
@@ -223,6 +223,8 @@ sanitizers:
     - HtmlSanitizer.Sanitize()
   'no < > " '' space / \ : ; & | $ ` ? # @ newline, open-redirect, ssrf':
     - UrlEncode|EscapeDataString()
+  ssrf:
+    - maybe Request|HttpRequest|HttpRequestBase.Url # Its host is the server's own, unless any is answered.
   open-redirect:
     - Url.Action|Page|RouteUrl|Content()
     - Request.Path

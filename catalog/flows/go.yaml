@@ -122,7 +122,7 @@ sinks:
     - path/filepath.Walk|WalkDir|Glob(0)
     - archive/zip.OpenReader(0)
     - afero.ReadFile|WriteFile|ReadDir(1)
-    - afero.Fs.Open|OpenFile|Create|Remove|RemoveAll|Mkdir|MkdirAll(0)
+    - maybe afero.Fs.Open|OpenFile|Create|Remove|RemoveAll|Mkdir|MkdirAll(0)
     - os.Rename|Symlink|Link(0, 1)
     - net/http.ServeFile(2) if 2 !~ URL\.Path$
     - gin|echo.Context.File|FileAttachment|Attachment(0)
@@ -228,6 +228,8 @@ sanitizers:
     - .FormFile|FileHeader.Filename # The standard library keeps only the base name.
   path-traversal:
     - maybe mux.Vars() # One segment of a route holds no slash.
+    - maybe gin.Context.Param() if route ~ ^[^*]+$
+    - maybe chi.URLParam() if 1 !~ ^\*$
     - securejoin|filepath-securejoin.SecureJoin()
   no unresolved authority:
     - path|path/filepath.Clean|Join|Abs|EvalSymlinks()

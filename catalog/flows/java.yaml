@@ -109,7 +109,7 @@ sinks:
     - sure buildConstraintViolationWithTemplate(0)
     - Ognl|MVEL|ELProcessor|Eval|Interpreter.getValue|eval|me|compileExpression(0)
     - createValueExpression|createMethodExpression(1)
-    - JexlEngine.createExpression|createScript(0)
+    - maybe JexlEngine.createExpression|createScript(0) # From version 3.3, it reaches few classes.
     - InitialContext|Context|JndiTemplate.lookup(0)
     - JMXConnectorFactory.connect|newJMXConnector(0)
   unsafe-reflection:
@@ -298,7 +298,7 @@ sanitizers:
     - File.getName()
     - Path|Paths..getFileName()
   path-traversal:
-    - 'maybe @route.segment if 0 !~ [*:]' # One segment holds no slash.
+    - 'maybe @route.segment if 0 !~ \*|\.\+' # One segment holds no slash.
     - File|Files.createTempFile|createTempDirectory()
   no unresolved:
     - normalize|cleanPath|simplifyPath()
@@ -361,7 +361,7 @@ operations:
   identity: ['String(0)', 'String.valueOf(0)', 'Objects.requireNonNull(0)', 'Optional.of|ofNullable(0)', 'stream|toArray(this) if this !~ Arrays$', 'Arrays.stream(0)', 'Collections.unmodifiable*|list(0)']
   recase: ['StringUtils.trim*|strip|lowerCase|upperCase|defaultString|split(0)']
   is_empty: ['StringUtils|Strings.isEmpty|isBlank|isNullOrEmpty(0)', 'not StringUtils.isNotEmpty|isNotBlank|hasText|hasLength(0)']
-  contains: ['StringUtils|ArrayUtils.contains(0, 1)']
+  contains: ['StringUtils|ArrayUtils.contains(0, 1)', 'Strings.CS|CI.contains(0, 1)']
   contains_any: ['StringUtils.containsAny(0, 1)']
   starts_with: ['StringUtils.startsWith|startsWithIgnoreCase(0, 1)']
   matcher: ['matcher(0, this)']

@@ -362,6 +362,7 @@ sanitizers:
     - '@schema.escape'
     - maybe .req|request|Request|IncomingMessage.url|originalUrl|path # A browser percent-encodes tags in these.
     - .location.href|search # A browser percent-encodes both.
+    - maybe document.URL|documentURI
   'no < > " space':
     - URL|url..search|pathname|hash if api ~ URL\.\w+$ # The parser percent-encodes them.
   'no < > " '' &':
@@ -399,8 +400,9 @@ sanitizers:
     - .searchParams.set|append()
   nosql-injection:
     - String|string|mongo-sanitize
+    - Buffer.from()
     - .toString|trim|toLowerCase|toUpperCase|replace|sanitizeFilter()
-    - .req|request|Request.params|headers|url
+    - .req|request|Request.params|headers|url|originalUrl|path
     - .searchParams
     - .$eq =
     - zod..string()

@@ -31,6 +31,7 @@ marks:
   not-html:
     - header() if 0 ~ ^content-type$ and 1 ~ ^(application|text)/xml
   looks-at-type: ['pathinfo|getimagesize|exif_imagetype|mime_content_type|finfo_file()']
+  checks-address: [FILTER_FLAG_NO_PRIV_RANGE]
   checks-signature: ['hash_equals|hash_hmac()']
   no-such-account: ['echo|exit() if 0 ~ <<no-such-account>>']
   entities-on: ['LIBXML_NOENT', '.substituteEntities = if 0 ~ ^true$']
@@ -228,6 +229,7 @@ sanitizers:
     - filter_var() if 1 ~ FILTER_SANITIZE_(STRING|STRIPPED)$
   'no < >':
     - sure strip_tags() if 1 ~ ^$
+    - json_encode() if 1 ~ JSON_HEX_TAG
   'no < > " space / \ ; ( newline':
     - filter_var() if 1 ~ FILTER_(SANITIZE|VALIDATE)_EMAIL$
   xss, stored-xss, unescaped-output:
@@ -235,9 +237,11 @@ sanitizers:
     - .HtmlSanitizer|HtmlSanitizerInterface|AntiXSS.sanitize|xss_clean()
     - .Escaper.escapeHtml|escapeHtmlAttr|escapeJs|escapeUrl|escapeCss()
     - highlight_string()
+    # PHP sends HTML unless it is told otherwise, which may be done far from here.
+    - likely json_encode()
   xss:
     - maybe $_SERVER.REQUEST_URI|QUERY_STRING # A browser sends these encoded.
-  no unserialized newline:
+  no newline:
     - json_encode()
   'no < > " '' space / \ : ; & | $ ` ? # @ ( = newline, open-redirect, ssrf':
     - urlencode|rawurlencode|http_build_query()

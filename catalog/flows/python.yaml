@@ -94,7 +94,7 @@ marks:
 sources:
   request:
     # Flask, Django, Starlette, aiohttp, Tornado and Bottle all hand over something called a request.
-    - .request|req|Request|HttpRequest.args|form|values|json|get_json|data|get_data|files|cookies|headers|stream|view_args
+    - .request|req|Request|HttpRequest.args|form|values|json|get_json|data|get_data|files|cookies|headers|stream|view_args if through !~ \b(requests|httpx)\s
     - .request|req|Request|HttpRequest.query_string|url|full_path|referrer|user_agent|authorization|forms|params
     - sure .request|req|Request|HttpRequest.GET|POST|FILES|COOKIES|META|get_full_path|build_absolute_uri|query_params|match_info
     - .request|req|Request|HttpRequest.body|path_info
@@ -192,6 +192,7 @@ sinks:
     - __import__(0)
     - importlib.import_module(0)
     - pydoc.locate(0)
+    - globals.get(0)
     - getattr(1) if 0 ~ ^…(os|sys|subprocess|builtins|importlib\S*)$
   template-injection:
     - sure .render_template_string(0, source)

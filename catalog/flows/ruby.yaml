@@ -30,6 +30,9 @@ stores:
   - request.env
   - maybe session
 
+marks:
+  checks-address: ['.private?|loopback?|link_local?()']
+
 sources:
   request:
     - Rack|ActionDispatch.Request.params|GET|POST|cookies|body|query_string|path|path_info|fullpath|url|referer|referrer|user_agent|get_header
@@ -193,7 +196,7 @@ sinks:
 
 sanitizers:
   all:
-    - .to_i|to_f|to_d|to_r|to_date|to_time|to_datetime|in_time_zone|strftime|iso8601|round|floor|ceil|abs|bytesize|ord|hexdigest()
+    - .to_i|to_f|to_d|to_r|to_date|to_time|to_datetime|in_time_zone|strftime|iso8601|round|floor|ceil|abs|bytesize|ord|hexdigest|index|rindex|find_index()
     - .present?|nil?|any?|none?|zero?|is_a?|kind_of?|respond_to?|end_with?|key?|has_key?|exist?|exists?|valid?|class|object_id()
     - Integer|Float|Rational|BigDecimal|IPAddr()
     - Date|Time|DateTime..parse|strptime|iso8601|at|now|today|current()

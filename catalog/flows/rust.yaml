@@ -177,6 +177,11 @@ sanitizers:
   regex-injection:
     - regex|fancy_regex.escape()
 
+assertions:
+  ssrf:
+    # In Rust, such a test often returns an error, which `?` passes on.
+    - likely .is*(*) if api ~ <<address-check>>
+
 validators:
   all:
     - .is_alphanumeric|is_alphabetic|is_numeric|is_ascii_alphanumeric|is_ascii_alphabetic|is_ascii_digit|is_ascii_hexdigit|is_ascii_lowercase|is_ascii_uppercase(this)

@@ -24,6 +24,7 @@ rules:
     from: [request, model]
     safe_after: '' # Data that is joined into text can no longer be an object.
     harmless_without: ['$']
+    may_be_intended: whole
     replaces: [CWE-89]
     description: Untrusted data is used in a database query as it came, so an object in its place can add operators.
     advice: Convert each value to a string or number before it joins the query.
@@ -195,6 +196,8 @@ rules:
     severity: medium
     confidence: 60
     harmless_without: ['<']
+    # What a function or a filter returns, or what is named as markup, was made to be written so.
+    likely_harmless_if: ['written ~ \w\(|\|[^|]*\||html|markup|svg|css|json|render|markdown|icon|^join$']
     description: A template writes a variable without escaping it, and nothing shows that the value is safe markup.
     advice: Let the template escape it, or clean it with an HTML sanitizer first.
   - id: autoescape-off
@@ -262,6 +265,7 @@ rules:
     from: [request, model]
     may_be_intended: always
     likely_harmless_if: [earlier ~ guards-connections]
+    defended_by: [guards-connections, checks-address]
     safe_after: '[^/:]/|\?'
     unsure_after: '^…$' # Unless the address before it ends in a slash, `@host` changes where it leads.
     harmless_without: [unrooted, '. : /']
@@ -363,7 +367,7 @@ rules:
     title: Class or module chosen by input
     category: injection
     cwe: CWE-470
-    severity: high
+    severity: medium
     confidence: 70
     from: [request, model]
     harmless_without: ['. /']
@@ -538,9 +542,10 @@ rules:
     title: Password kept in clear
     category: compliance
     cwe: CWE-256
-    severity: high
+    severity: medium
     confidence: 65
     from: [password]
+    once_per: handler
     replaces: [CWE-312, CWE-257, CWE-522]
     description: A password is stored, or matched against stored ones, without being hashed.
     advice: Store a salted hash from Argon2, scrypt or bcrypt, and verify against that.
@@ -561,7 +566,10 @@ rules:
     severity: medium
     confidence: 75
     replaces: [CWE-327, CWE-916]
-    likely_harmless_if: ['use ~ avatar|(^|[\s_])etag|cache|checksum|dedup|fingerprint|pwned']
+    likely_harmless_if:
+      - 'use ~ avatar|(^|[\s_])etag|cache|checksum|dedup|fingerprint|pwned'
+      # Most hashes only name things. Collisions and speed matter to those that guard something.
+      - 'use !~ passw|pwd|\bpw|secret|token|sign|auth|log_?in|regist|cred|session|salt|nonce|otp|mac\b|verif|valid|crypt|key|cookie|reset'
     description: MD5, SHA-1 and their kin have practical collisions, and are far too fast for passwords.
     advice: Use SHA-256 or better; for passwords, use Argon2, scrypt or bcrypt.
   - id: weak-cipher
@@ -613,6 +621,7 @@ rules:
     cwe: CWE-352
     severity: medium
     confidence: 55
+    once_per: file
     description: The route changes data for whoever the session cookie names, and the program has no token, origin check or SameSite setting, so another site can make a visitor's browser call it.
     advice: Add the framework's CSRF protection, and set `SameSite` on the session cookie.
   - id: csrf-off
@@ -621,7 +630,8 @@ rules:
     cwe: CWE-352
     severity: medium
     confidence: 70
-    likely_harmless_if: ['route ~ hook|callback', 'within ~ hook|callback'] # No cookie authenticates these.
+    likely_harmless_if: ['route ~ hook|callback', 'within ~ hook|callback', 'callers ~ anyone'] # No cookie authenticates these.
+    folds_within: 1000
     description: Another site can make a signed-in visitor's browser send these requests.
     advice: Keep the framework's CSRF protection on wherever cookies authenticate.
   - id: tls-check-off
@@ -637,7 +647,7 @@ rules:
     title: JWT accepted without verification
     category: api-auth
     cwe: CWE-347
-    severity: high
+    severity: medium
     confidence: 80
     replaces: [CWE-345]
     description: The token's signature or lifetime is not checked, so anyone can forge or replay one.
@@ -664,7 +674,7 @@ terms:
   has-dangerous-options: '(?:^\[?|[/.…_])(?:git|hg|svn|bzr|p4|ssh|scp|sftp|rsync|curl|wget|tar|zip|find|sed|awk|gpg|openssl|nmap|tcpdump|psql|pg_dump|mysql|mysqldump|sqlite3|ffmpeg|ffprobe|convert|magick|gs|wkhtmltopdf|pandoc|exiftool|youtube-dl|yt-dlp|npm|pip|docker|kubectl|sendmail|chrome|chromium)(?:\.exe|_?(?:path|bin|binary|cmd|command|executable))?(?:[\s\]]|$)|^\[?…\S*git\w*(?:\s|$)'
   # Names of functions that are probably checks of a path, or of an address.
   path-check: '(?:valid|safe|secure|saniti[sz])\w*(?:path|file_?name|dir|folder)|(?:path|file_?name|dir|folder)\w*(?:valid|safe|allowed)|travers|zip_?slip|(?:within|inside|is_?sub|is_?child|is_?descendant)\w*$'
-  address-check: '(?:safe|allow|trust|local|internal|private|public|relative|same)\w*(?:url|uri|host|origin|redirect|address|domain|ip$)|(?:url|uri|host|origin|redirect|address|domain)\w*(?:safe|allowed|trusted)|valid\w*(?:redirect|host|origin|return|next)|ssrf'
+  address-check: '(?:safe|allow|trust|local|internal|private|public|relative|same)\w*(?:url|uri|host|origin|redirect|address|domain|ip$)|(?:url|uri|host|origin|redirect|address|domain)\w*(?:safe|allowed|trusted)|valid\w*(?:redirect|host|origin|return|next|ip$)|ssrf'
   file-verb: 'read|write|open|save|load|copy|move|delete|extract|zip|walk|glob|connect|serve|send_?file|file$|dir$|^to_(?:csv|json|excel|pickle)|^(?:create|mk|rm)|scanner'
   extraction: 'extract|unzip|untar|unpack|unarchive|decompress|uncompress|(?:zip|tar|archive)\w*\.\w*(?:write|expand)'
   # In `through`: a `File` or a `Path` of the JVM.
@@ -697,16 +707,12 @@ vocabulary:
     log_?[io]|sign[-_]?(?:in|up|on|out)|regist|forgot|reset|recover|verif|confirm|token|auth|health|status|ping|public|hook|callback|contact|feedback|subscribe|search|captcha|session
   sensitive_route: '^(?:GET )?\S*/users?/?$|delete'
   privileged_route: '(?:^|/)(?:admin|backoffice|debug|internal)\b'
-  hook: 'before_(?:app_)?request|\bdependencies\s|\b[uU]se\s(?:\S+\s){0,2}\S*(?:admin|role)'
-  mounted_guard: 'include_router (?:\S+ ){0,12}dependencies '
   sign_in_route: '(?:log|sign)[-_]?[io]n(?:view|user|handler|_?post)?/? |authenticate |/token '
   credentials: 'passw|\bpwd?\b|authenticate'
   throttle: 'rate.?limit|[^e]limiter|throttl|lock.?out|locked.?(?:until|at)|is.?locked|captcha|turnstile|attempts|failed_?log|\baxes\b|defender|brute|slow.?down|bucket4j|httprate|tollbooth'
-  rights: >-
-    (?m)^call .*Forbid|^mark .*\brequires? |^(?:mark|guard|if|compare) .*(?:admin|staff|superuser|role|perm|manager|policy|scope|privileg|passes_test|level|group|owner|key|secret|token )|^mark (?:[^lja]|a[^u])\w*_required|^call \w*(?:admin|staff|role|perm|authori|privileg|\bcan_|forbid|denied|require(?:_[^ula]|[^_ula])|ensure|assert|check)
-  writing: '(?-u)\b(?:commit|save|delete|require_POST) '
-  changing: '(?-u)\b(?:commit|save\w*|delete\w*|update\w*|insert\w*|remove\w*|create\w*|destroy|transfer|executeUpdate|find\w+And\w+) '
-  global_guard: 'before_(?:app_)?request|middleware|dependencies|\buse\s|addHook|APIRouter|Blueprint'
+  rights_call: 'admin|staff|role|perm|authori|privileg|^(?:can|may)(?:_|(?-i:[A-Z]))|^(?:ensure|assert|check)'
+  rights: 'admin|moderat|staff|superuser|role|perm|manager|policy|scope|privileg|passes_test|level|group|owner|key|secret|token$|^requires?$|^(?:[^lja]|a[^u])\w*_required'
+  writing: '^(?:commit|save\w*|delete\w*|update\w*|insert\w*|remove\w*|create\w*|destroy|transfer|executeUpdate|find\w+And\w+|require_POST)$'
   privileged: 'admin|staff|superuser|elevat|permission|role|authority|policy'
   owner_field: '^(?:user|owner)(?:_?id)? |\b(?:(?-i:User)|AUTH_USER_MODEL|get_user_model|users?\.id) '
   cookie_session: '(?:^| )(?:flask_login|flask_session|express-session|cookie-session|koa-session|rack/session\S*|@fastify/(?:secure-)?session|\S*(?:gorilla|gin-contrib)/sessions|\S*\.Authentication\.Cookies) |\bflask session |\.http HttpSession '
@@ -772,6 +778,8 @@ templates:
       - '<[a-z]+\s[^<>]*=\s*["'']\$\{([^{}]*\b(?:param|paramValues|header|cookie)[.\[][^{}]*)\}'
       - '<c:out[^>]*value\s*=\s*"([^"]*)"[^>]*escapeXml\s*=\s*"false"'
     request: '\b(?:param|paramValues|header|cookie)[.\[]'
+    include: '<(?:c:import|jsp:include)\s[^<>]*\b(?:url|page)\s*=\s*"([^"]+)'
+    includes_by_request: true
     harmless: 'escape|encode|empty\s|[!=]=|\s(?:eq|ne)\s'
   - extensions: [cshtml, razor]
     marker: '@'

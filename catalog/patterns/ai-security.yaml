@@ -6,7 +6,7 @@ patterns:
     cwe: CWE-94
     description: Text in the prompt can steer the model, so its answer is untrusted. Here it is run as code.
     advice: Have the model choose among fixed operations, or run its code in a sandbox with no credentials.
-    severity: high
+    severity: medium
     confidence: 8
     files: &code ['*.py', '*.pyw', '*.js', '*.jsx', '*.mjs', '*.cjs', '*.ts', '*.tsx', '*.mts', '*.cts',
       '*.vue', '*.svelte', '*.java', '*.kt', '*.scala', '*.groovy', '*.php', '*.phtml', '*.inc', '*.rb',
@@ -30,7 +30,7 @@ patterns:
     cwe: CWE-78
     description: Text in the prompt can steer the model, so its answer is untrusted. Here it is run as a command.
     advice: Have the model choose among fixed commands, and validate their arguments.
-    severity: high
+    severity: medium
     confidence: 8
     files: *code
     regex: |-
@@ -52,7 +52,7 @@ patterns:
     cwe: CWE-89
     description: Text in the prompt can steer the model, so its answer is untrusted. Here it is run as SQL.
     advice: Bind the answer as a parameter, or run it under a read-only role that sees only what the user may see.
-    severity: high
+    severity: medium
     confidence: 7
     files: *code
     regex: |-

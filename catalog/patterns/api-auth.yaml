@@ -7,7 +7,7 @@ patterns:
       cwe: CWE-347
       description: The token's signature is not required or not checked, so anyone can write a token with any claims.
       advice: Verify the signature, with a fixed list of algorithms, before using any claim.
-    severity: high
+    severity: medium
     confidence: 7
     files: &code ['*.py', '*.pyw', '*.js', '*.jsx', '*.mjs', '*.cjs', '*.ts', '*.tsx', '*.mts', '*.cts',
       '*.vue', '*.svelte', '*.java', '*.kt', '*.scala', '*.groovy', '*.php', '*.phtml', '*.inc', '*.rb',

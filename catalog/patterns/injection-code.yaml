@@ -274,7 +274,7 @@ patterns:
     cwe: CWE-470
     description: A request parameter names the class or method to use.
     advice: Look the name up in a fixed table of allowed choices.
-    severity: high
+    severity: medium
     confidence: 7
     files: *ruby
     regex: 'params\[[^\]]+\](?:\.\w+)?\.(?:safe_)?constantize|(?:\.send|\.public_send|const_get)\(\s*params\['

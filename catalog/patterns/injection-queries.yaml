@@ -7,7 +7,7 @@ patterns:
       cwe: CWE-89
       description: A value is spliced into SQL text, so whoever controls the value controls the query.
       advice: Keep the SQL constant and pass values as bound parameters.
-    severity: high
+    severity: medium
     confidence: 8
     files: &code ['*.py', '*.pyw', '*.js', '*.jsx', '*.mjs', '*.cjs', '*.ts', '*.tsx', '*.mts', '*.cts',
       '*.vue', '*.svelte', '*.java', '*.kt', '*.scala', '*.groovy', '*.php', '*.phtml', '*.inc', '*.rb',

@@ -72,6 +72,7 @@ sanitizers:
   'no < > " '' &':
     - sure html_escape|esc|h()
     - sure .Html|CHtml.encode()
+    - .getGet|getPost|getVar() if 1 ~ FILTER_SANITIZE_((FULL_)?SPECIAL_CHARS|NUMBER_\w+)$
   xss, stored-xss:
     - .security.xss_clean()
     - xss_clean()

@@ -55,7 +55,7 @@ sinks:
     - maybe render(text) if content_type !~ <<json-or-file>>
     - render(body, plain) if content_type ~ html
     - maybe javascript_tag(0)
-    - content_tag|tag(0)
+    - content_tag|tag(0) if 0 ~ ^…params\. # A helper escapes all but a tag's name, such as `script`.
     # Escaping leaves an address such as `javascript:…` as it is.
     - maybe link_to|button_to(1) if 1 ~ ^…params\.\w+$ and 1 !~ merge|permit|slice|except|to_\w*h$
   stored-xss:

@@ -10,7 +10,7 @@ use smith_finding::{FlowStep, Gap, Location, RepoPath};
 use crate::guess::{Guess, Weight};
 use crate::ir::{Name, Span};
 use crate::program::{FunctionRef, Program};
-use crate::rules::{RuleIndex, RuleSet};
+use crate::rules::{Marks, RuleIndex, RuleSet};
 
 /// A rule that is broken at one place.
 #[derive(Debug, Serialize, Deserialize)]
@@ -22,7 +22,7 @@ pub(crate) struct Hit {
     pub location: Location,
     /// Empty for a rule that needs no flow.
     pub flow: Vec<FlowStep>,
-    /// The statements on the path that join the data with other text.
+    /// The statements on the path that join the data with other text, the latest first.
     pub builds: Vec<Location>,
     pub guesses: Vec<Guess>,
 }
@@ -96,6 +96,10 @@ pub(crate) struct Evidence {
     pub if_owned: Vec<(Name, Hit)>,
     /// The kinds of record that the program saves or looks up by the user who is signed in.
     pub tied_to_caller: FxHashSet<Name>,
+    /// The handlers that check their caller's role, or what the caller owns.
+    pub checking_handlers: FxHashSet<FunctionRef>,
+    /// The catalog's marks that any code in the program sets.
+    pub marks: Marks,
     /// For each function, the module and place of each call that it was evaluated for.
     calls: FxHashMap<FunctionRef, FxHashSet<(usize, Span)>>,
     /// The functions in which data of unknown origin reaches a sink that matters in a library.
@@ -176,6 +180,8 @@ impl Evidence {
         }
         self.if_owned.extend(other.if_owned);
         self.tied_to_caller.extend(other.tied_to_caller);
+        self.checking_handlers.extend(other.checking_handlers);
+        self.marks |= other.marks;
         self.open_sinks.extend(other.open_sinks);
         self.unfollowed.extend(other.unfollowed);
         self.unfollowed_count += other.unfollowed_count;

@@ -48,12 +48,34 @@ pub(crate) enum Reason {
     Unforgeable,
     Distance,
     Owned,
+    Examined,
+    Defended,
+    TrustedUsers,
+    ArchiveOrigin,
+    Sample,
+    Object,
+    Reworked,
+    Unrouted,
+    Included,
 }
 
 impl Reason {
     /// Whether it is about who can use a flow, and casts no doubt on the flow itself.
     pub(crate) fn is_about_reach(self) -> bool {
-        matches!(self, Self::Privileged | Self::Intended | Self::Unforgeable)
+        matches!(
+            self,
+            Self::Privileged
+                | Self::Intended
+                | Self::TrustedUsers
+                | Self::Unforgeable
+                | Self::Unrouted
+                | Self::Sample
+        )
+    }
+
+    /// Whether it is about something in the data's way, of which a pattern knows nothing.
+    pub(crate) fn is_obstacle(self) -> bool {
+        matches!(self, Self::Check | Self::Examined | Self::Reworked | Self::Defended)
     }
 }
 
@@ -92,33 +114,38 @@ impl fmt::Display for Guess {
             phrase if phrase.contains(' ') => phrase.to_owned(),
             name => format!("`{name}`"),
         };
-        formatter.write_str(&match self.reason {
-            Reason::Source => format!("{name} is taken for a source by its name alone"),
-            Reason::Sink => format!("{name} is taken for a sink by its name alone"),
-            Reason::Callee => format!("which function {name} calls is not known for sure"),
-            Reason::PassesThrough => format!("{name} is taken to return what it is given"),
-            Reason::Lookup => format!("{name} looks like a lookup, whose result is not its input"),
-            Reason::Container => format!("{name} is taken to keep what it is given"),
-            Reason::Sanitizer => format!("{name} may make the data harmless"),
-            Reason::Check => format!("the check by {name} may be enough"),
-            Reason::Prefix => "the unknown text before the data may confine it".to_owned(),
-            Reason::Context => "the escaping does not fit where the data is put".to_owned(),
-            Reason::OptionValue => "the data may be the value of the option before it".to_owned(),
-            Reason::Stored => format!("{name} is taken to hold what another request left there"),
-            Reason::Caller => format!("a caller may pass untrusted data as {name}"),
-            Reason::Surroundings => "the code around it may make it harmless".to_owned(),
-            Reason::Privileged => {
-                "the route seems to be only for users who are trusted with this".to_owned()
-            }
-            Reason::Intended => "this may be what the route is for".to_owned(),
-            Reason::Unforgeable => {
-                format!("another site probably cannot make a visitor's browser send {name}")
-            }
-            Reason::Distance => {
-                "the path is long, and a check on it may have been missed".to_owned()
-            }
-            Reason::Owned => format!("records of the kind {name} are taken to be private"),
-            Reason::Conditional => "it is behind a condition, which may be a setting".to_owned(),
-        })
+        // `{}` stands for the subject.
+        let sentence = match self.reason {
+            Reason::Source => "{} is taken for a source by its name alone",
+            Reason::Sink => "{} is taken for a sink by its name alone",
+            Reason::Callee => "which function {} calls is not known for sure",
+            Reason::PassesThrough => "{} is taken to return what it is given",
+            Reason::Lookup => "{} looks like a lookup, whose result is not its input",
+            Reason::Container => "{} is taken to keep what it is given",
+            Reason::Sanitizer => "{} may make the data harmless",
+            Reason::Check => "the check by {} may be enough",
+            Reason::Prefix => "the unknown text before the data may confine it",
+            Reason::Context => "the escaping does not fit where the data is put",
+            Reason::OptionValue => "the data may be the value of the option before it",
+            Reason::Stored => "{} is taken to hold what another request left there",
+            Reason::Caller => "a caller may pass untrusted data as {}",
+            Reason::Surroundings => "the code around it may make it harmless",
+            Reason::Conditional => "it is behind a condition, which may be a setting",
+            Reason::Privileged => "the route seems to be only for users who are trusted with this",
+            Reason::Intended => "this may be what the route is for",
+            Reason::Unforgeable => "another site probably cannot make a visitor's browser send {}",
+            Reason::Distance => "the path is long, and a check on it may have been missed",
+            Reason::Owned => "records of the kind {} are taken to be private",
+            Reason::Examined => "a condition on the way tests the data, and may be enough",
+            Reason::Defended => "the program has a defence against this, which may hold here too",
+            Reason::TrustedUsers => "all of the program's users may be trusted with this",
+            Reason::ArchiveOrigin => "the archive is not shown to come from an outsider",
+            Reason::Reworked => "the program reworks the data on its way, which may be enough",
+            Reason::Unrouted => "no route is seen to lead here, so its guards are not known",
+            Reason::Included => "the template that includes this one may supply the value",
+            Reason::Sample => "it is in an example, which may never be deployed",
+            Reason::Object => "the data is in one field of a {}, which may not be used as text",
+        };
+        formatter.write_str(&sentence.replace("{}", &name))
     }
 }

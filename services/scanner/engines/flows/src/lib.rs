@@ -1,19 +1,27 @@
 //! The code map and data flow, for each [`Language`].
 //!
-//! [`map_code`] describes a tree's structure, and [`scan_flows`] finds untrusted data that reaches
-//! a sink. Both stand on the same layers:
+//! [`scan_flows`] finds untrusted data that reaches a sink. It takes [`FlowRules`], which hold all
+//! that is known of libraries, and returns a [`FlowScan`]: the findings, what was not analysed, and
+//! which of the patterns' hits these replace. [`map_code`] returns a [`CodeMap`] of a tree's
+//! definitions and entry points.
 //!
-//! - `syntax` parses a file and lowers it to the small form in `ir`.
-//! - `program` links the files of one language by their imports and classes.
-//! - `rules` holds [`FlowRules`]: all that is known of libraries, read from `catalog/flows`.
-//! - `entry_points` finds handlers and their guards.
-//! - `packages` finds libraries, whose input is what their public functions are given.
-//! - `taint` evaluates each function, and asks the rules about each use of a library.
+//! A scan goes through these modules in order, once for each language:
+//!
+//! 1. `load` chooses the files, and `syntax` lowers each to a `Module`, the small form in `ir`.
+//! 2. `program` links the modules into a `Program`, by their imports and classes.
+//! 3. `entry_points` finds each handler as an `Entry`, with its `Guard`. `packages` finds the
+//!    libraries, whose input is what their public functions are given.
+//! 4. `taint` evaluates each function, and asks `rules` about each use of a library. Data that
+//!    reaches a sink is a `Hit`, which carries each `Guess` that it rests on. A proof prevents a
+//!    hit; a guess only lowers it.
+//! 5. The hits of all languages and of `templates` are merged into one `Evidence`. `findings` words
+//!    them, `settled` says which pattern hits they replace, and `account` says what was left out.
+//!
+//! `reuse` skips steps 2 to 4 for a language whose result an earlier scan has kept.
 
 mod account;
 mod api;
 mod callees;
-mod checks;
 mod entry_points;
 mod evidence;
 mod examples;

@@ -1,7 +1,7 @@
 //! How much source is held in memory at once, by one scan and by all those of a process.
 //!
 //! What the analysis holds grows in step with the source that is parsed, so the budget is counted
-//! in source. That makes it the same on every machine.
+//! in source, and in the expressions that this is lowered to. That makes it the same on every machine.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Condvar, Mutex, PoisonError};
@@ -9,6 +9,18 @@ use std::time::Duration;
 
 /// The most source that one scan parses. It takes about a gigabyte.
 pub(crate) const SOURCE_PER_SCAN: u64 = 96 * 1024 * 1024;
+
+/// Ordinary code has an expression for every ten bytes or more. Generated tables and crafted files
+/// have many more, and take as much more memory.
+const BYTES_PER_EXPRESSION: usize = 6;
+
+/// Any program may have this many expressions, however dense it is. They take about 150 MB.
+const FREE_EXPRESSIONS: usize = 2_000_000;
+
+/// The most expressions that are kept of a program that has `bytes` of source.
+pub(crate) fn expressions_for(bytes: usize) -> usize {
+    FREE_EXPRESSIONS.max(bytes / BYTES_PER_EXPRESSION)
+}
 
 /// Scans wait for their turn while others hold this much between them.
 const SOURCE_PER_PROCESS: u64 = 2 * SOURCE_PER_SCAN;

@@ -16,25 +16,40 @@ const MAX_DISTANCE: usize = 5;
 /// A name that more functions than this call says too little about who calls which.
 const MAX_CALLERS: usize = 40;
 
+/// A library may come with a small server, but not with this many entry points. The other packages
+/// of such a program are its parts, and are judged by what it passes to them.
+const ENTRIES_OF_AN_APPLICATION: usize = 40;
+
 /// Which package each of a program's modules is published in.
 #[derive(Debug)]
 pub(crate) struct Packages {
     /// For each module of the product, the folder of the nearest manifest.
     folders: Vec<Option<String>>,
+    /// The folders of the packages that say that they are never published.
+    unpublished: FxHashSet<String>,
 }
 
 impl Packages {
     pub(crate) fn new(tree: &Tree, program: &Program) -> Self {
-        let manifests = program.dialect().manifests;
-        let is_manifest =
-            |path: &&RepoPath| manifests.iter().any(|name| fits(name, path.file_name()));
-        let paths = tree.files().iter().map(|file| &file.path);
-        let roots: FxHashSet<_> = paths.filter(is_manifest).map(RepoPath::folder).collect();
+        let dialect = program.dialect();
+        let (mut roots, mut unpublished) = (FxHashSet::default(), FxHashSet::default());
+        for path in tree.files().iter().map(|file| &file.path) {
+            if !dialect.manifests.iter().any(|name| fits(name, path.file_name())) {
+                continue;
+            }
+            roots.insert(path.folder());
+            if let Some(mark) = dialect.unpublished_mark
+                && tree.read_text(path).is_ok_and(|text| text.replace(' ', "").contains(mark))
+            {
+                unpublished.insert(path.folder().to_owned());
+            }
+        }
         let folder_of = |path: &RepoPath| {
             let root = ancestors(path.folder()).find(|folder| roots.contains(folder))?;
             (tree.role(path) == Role::Product).then(|| root.to_owned())
         };
-        Self { folders: program.modules.iter().map(|module| folder_of(&module.path)).collect() }
+        let folders = program.modules.iter().map(|module| folder_of(&module.path)).collect();
+        Self { folders, unpublished }
     }
 
     /// The folder of the package that `module` is in.
@@ -52,15 +67,17 @@ impl Packages {
         let serving = entries
             .iter()
             .filter(|entry| entry.model.kind != EntryKind::Consumer && !entry.model.is_middleware);
-        let applications: FxHashSet<_> =
-            serving.filter_map(|entry| self.folders[entry.module].as_ref()).collect();
+        let serving: Vec<_> = serving.filter_map(|entry| self.folder(entry.module)).collect();
+        if serving.len() >= ENTRIES_OF_AN_APPLICATION {
+            return FxHashSet::default();
+        }
         let is_application = |function: &FunctionRef| {
-            self.folders[function.module]
-                .as_ref()
-                .is_some_and(|folder| applications.contains(folder))
+            self.folder(function.module).is_some_and(|folder| serving.contains(&folder))
         };
         let is_library = |function: &FunctionRef| {
-            self.folders[function.module].is_some() && !is_application(function)
+            let folder = self.folder(function.module);
+            folder.is_some_and(|folder| !self.unpublished.contains(folder))
+                && !is_application(function)
         };
 
         let mut reached: FxHashSet<_> = sinks.iter().copied().filter(is_library).collect();

@@ -7,9 +7,9 @@ use smith_finding::{Coverage, Finding, Location};
 use smith_source::Tree;
 
 use crate::account::coverage;
-use crate::entry_points::{self, Entry, exposed};
+use crate::entry_points::{self, Entry, Exposure};
 use crate::evidence::{Evidence, Hit};
-use crate::findings::findings;
+use crate::findings::{findings, lower_samples};
 use crate::load::{Loaded, load, note_faults};
 use crate::packages::Packages;
 use crate::program::Program;
@@ -62,9 +62,11 @@ pub fn scan_flows(rules: &FlowRules, tree: &Tree, options: FlowOptions) -> FlowS
         }
         drop(reservation);
         templates.report(rules.shared(), &mut evidence);
-        let coverage = match options.interrupt.load(Ordering::Relaxed) {
-            true => Coverage::outstanding("the flow analysis was interrupted"),
-            false => coverage(&files, templates.len(), &evidence),
+        lower_samples(&mut evidence, rules.rules(), tree);
+        let coverage = if options.interrupt.load(Ordering::Relaxed) {
+            Coverage::outstanding("the flow analysis was interrupted")
+        } else {
+            coverage(&files, templates.len(), &evidence)
         };
         let settled = Settled::new(&evidence, &coverage, rules.rules());
         let findings = findings(evidence.hits.into_values().collect(), rules.rules(), tree);
@@ -109,7 +111,9 @@ fn scan_program(
 }
 
 fn report_exposed(program: &Program, entries: &[Entry], shared: &Shared, evidence: &mut Evidence) {
-    for (rule, entry) in exposed(program, entries, &shared.vocabulary) {
+    let checking_handlers = &std::mem::take(&mut evidence.checking_handlers);
+    let exposure = Exposure { program, entries, words: &shared.vocabulary, checking_handlers };
+    for (rule, entry) in exposure.flaws() {
         // Where annotations wrap a function, its guards are written on it and not at its route.
         let (module, line) =
             match entry.functions.first().filter(|_| program.dialect().annotations_wrap) {

@@ -44,7 +44,11 @@ impl Settled {
         for hit in evidence.hits.values() {
             let (rule, sink) = (RuleSet::of(hit.rule), hit.flow.last().map(|step| &step.location));
             let severity = hit.severity(rules);
-            let is_understood = hit.guesses.iter().all(|guess| guess.reason.is_about_reach());
+            // Such a hit has seen all that a pattern sees, and more.
+            let is_understood = hit.guesses.iter().all(|guess| {
+                guess.reason.is_about_reach()
+                    || (guess.reason.is_obstacle() && severity == Severity::Medium)
+            });
             for location in hit.builds.iter().chain(sink).chain([&hit.location]) {
                 let lines = settled.lines.entry(location.path.clone()).or_default();
                 for number in

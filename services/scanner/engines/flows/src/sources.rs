@@ -13,7 +13,10 @@ use strum::VariantArray;
 use crate::ir::Module;
 use crate::packages::named_folders;
 use crate::program::Program;
-use crate::{FlowOptions, Language, mappers, syntax};
+use crate::{FlowOptions, Language, mappers, memory, syntax};
+
+/// How much source is parsed at once.
+const BATCH_BYTES: usize = 8 * 1024 * 1024;
 
 /// A file that is to be parsed.
 pub(crate) struct Text {
@@ -99,21 +102,56 @@ impl Sources {
         tree: &Tree,
         options: &FlowOptions,
     ) -> (Program, Vec<(RepoPath, Fault)>) {
-        let texts = self.texts.into_par_iter();
-        let wanted = texts.filter(|_| !options.interrupt.load(Ordering::Relaxed));
-        let parsed: Vec<_> = wanted.map(|text| text.parse(options)).collect();
+        let bytes = self.texts.iter().map(|text| text.content.len()).sum();
+        let mut room = memory::expressions_for(bytes);
         let (mut modules, mut faults) = (Vec::new(), Vec::new());
-        for outcome in parsed {
-            match outcome {
-                Ok(module) => {
-                    let fault = module.syntax_error.map(Fault::Line);
-                    faults.extend(fault.map(|fault| (module.path.clone(), fault)));
-                    modules.push(module);
+        for batch in batches(self.texts) {
+            let texts =
+                batch.into_par_iter().filter(|_| !options.interrupt.load(Ordering::Relaxed));
+            let parsed: Vec<_> = texts.map(|text| text.parse(options).map(with_size)).collect();
+            for outcome in parsed {
+                match outcome {
+                    Ok((module, size)) if size > room => {
+                        faults
+                            .push((module.path, Fault::File("past the memory budget".to_owned())));
+                    }
+                    Ok((module, size)) => {
+                        room -= size;
+                        let fault = module.syntax_error.map(Fault::Line);
+                        faults.extend(fault.map(|fault| (module.path.clone(), fault)));
+                        modules.push(module);
+                    }
+                    Err(fault) => faults.push(fault),
                 }
-                Err(fault) => faults.push(fault),
             }
         }
         mappers::link(tree, &mut modules);
         (Program::new(self.language, modules, named_folders(tree, self.language)), faults)
     }
+}
+
+/// Cuts `texts` into runs that are parsed at once, before any of their files is held to the budget.
+fn batches(texts: Vec<Text>) -> Vec<Vec<Text>> {
+    let (mut batches, mut batch, mut bytes) = (Vec::new(), Vec::new(), 0);
+    for text in texts {
+        bytes += text.content.len();
+        batch.push(text);
+        if bytes >= BATCH_BYTES {
+            batches.push(std::mem::take(&mut batch));
+            bytes = 0;
+        }
+    }
+    batches.push(batch);
+    batches
+}
+
+/// `module`, with the number of its expressions.
+fn with_size(module: Module) -> (Module, usize) {
+    let bodies = module.functions.iter().flat_map(|function| &function.body);
+    let fields = module.classes.iter().flat_map(|class| &class.fields);
+    let mut size = 0;
+    for expr in bodies.chain(fields.flat_map(|field| &field.value)) {
+        expr.walk(&mut |_| size += 1);
+    }
+    (module, size)
 }

@@ -1,15 +1,18 @@
 //! The places where templates write a value without escaping it.
 
+use std::iter::repeat;
+
 use rayon::prelude::*;
 use regex::Regex;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smith_finding::{FlowStep, Location, RepoPath};
 use smith_source::Tree;
 
 use crate::evidence::{Evidence, Hit};
+use crate::guess::{Guess, Reason};
 use crate::ir::Name;
 use crate::load::is_analysed;
-use crate::rules::{LazyRegex, RuleIndex, Shared, TemplateModel};
+use crate::rules::{LazyRegex, Rule, RuleIndex, Shared, Subject, TemplateModel};
 
 /// The rule for followed data that is written unescaped.
 pub(crate) const XSS: &str = "xss";
@@ -39,6 +42,7 @@ pub(crate) struct Output {
     pub variables: Vec<Vec<Name>>,
     /// Where its expression starts in the file.
     offset: u32,
+    expression: String,
     reads_request: bool,
 }
 
@@ -49,6 +53,13 @@ impl Output {
         hit.sink.span.column = self.offset;
         hit
     }
+
+    /// Whether one of the rule's conditions holds, with the whole expression as `written`.
+    fn is_likely_harmless(&self, rule: &Rule) -> bool {
+        rule.likely_harmless_if.iter().any(|condition| {
+            matches!(condition.subject, Subject::Written) && condition.holds(&self.expression)
+        })
+    }
 }
 
 #[derive(Debug)]
@@ -56,6 +67,8 @@ struct Template {
     path: RepoPath,
     /// False for the text of a message, in which escaping would be a bug.
     is_page: bool,
+    /// Whoever includes it passes values as parameters of the request.
+    takes_parameters: bool,
     outputs: Vec<Output>,
     includes: Vec<String>,
 }
@@ -77,13 +90,16 @@ impl Templates {
                 return None;
             }
             let text = tree.read_text(&file.path).ok()?;
-            let (path, is_page) = (file.path.clone(), extension != "html" || has_markup(&text));
-            let mut template =
-                Template { path, is_page, outputs: Vec::new(), includes: Vec::new() };
-            models
-                .into_iter()
-                .filter(|model| text.contains(&model.marker))
-                .for_each(|model| template.read(&text, model, escaping));
+            let mut template = Template {
+                path: file.path.clone(),
+                is_page: extension != "html" || has_markup(&text),
+                takes_parameters: models.iter().any(|model| model.includes_by_request),
+                outputs: Vec::new(),
+                includes: Vec::new(),
+            };
+            for model in models.into_iter().filter(|model| text.contains(&model.marker)) {
+                template.read(&text, model, escaping);
+            }
             Some(template)
         };
         let all: Vec<_> = tree.files().par_iter().filter_map(load_one).collect();
@@ -129,8 +145,11 @@ impl Templates {
     /// Reports the outputs for which the analysis has neither a flow nor proof that they are harmless.
     pub(crate) fn report(&self, shared: &Shared, evidence: &mut Evidence) {
         let (xss, unescaped) = (shared.index_of(XSS), shared.index_of(UNESCAPED_OUTPUT));
-        let pages = self.all.iter().filter(|template| template.is_page);
-        for output in pages.flat_map(|template| &template.outputs) {
+        let names = self.all.iter().flat_map(|template| &template.includes);
+        let included: FxHashSet<_> = names.flat_map(|name| self.named(name)).collect();
+        let pages = self.all.iter().enumerate().filter(|(_, template)| template.is_page);
+        let outputs = pages.flat_map(|(index, template)| repeat(index).zip(&template.outputs));
+        for (template, output) in outputs {
             let location = &output.location;
             let step = |note: &str| FlowStep::new(location.clone(), note);
             if output.reads_request {
@@ -138,10 +157,18 @@ impl Templates {
                     step("request data is read by the template"),
                     step("is written unescaped"),
                 ];
-                evidence.add(Hit { flow, ..output.hit(xss) });
+                let mut hit = Hit { flow, ..output.hit(xss) };
+                if included.contains(&template) && self.all[template].takes_parameters {
+                    hit.guesses.push(Guess::harmless(Reason::Included, ""));
+                }
+                evidence.add(hit);
             } else if !evidence.is_harmless(xss, location) {
                 // If a flow reaches it, that is reported in its place.
-                evidence.add(output.hit(unescaped));
+                let mut hit = output.hit(unescaped);
+                if output.is_likely_harmless(&shared.rules[unescaped]) {
+                    hit.guesses.push(Guess::harmless(Reason::Surroundings, ""));
+                }
+                evidence.add(hit);
             }
         }
     }
@@ -207,6 +234,7 @@ impl Template {
             self.outputs.push(Output {
                 location: Location::line(self.path.clone(), line),
                 offset: offset as u32,
+                expression: expression.to_owned(),
                 variables: dotted_names(expression).filter_map(trace).collect(),
                 reads_request: model
                     .request
@@ -219,7 +247,8 @@ impl Template {
 
 /// The names such as `post.title` in an expression. None is empty.
 fn dotted_names(expression: &str) -> impl Iterator<Item = Vec<Name>> {
-    let words = expression.split(|it: char| !(it.is_alphanumeric() || matches!(it, '_' | '.')));
+    let words =
+        expression.split(|letter: char| !(letter.is_alphanumeric() || matches!(letter, '_' | '.')));
     let names = words.map(|word| {
         word.split('.').filter(|part| !part.is_empty()).map(Name::from).collect::<Vec<_>>()
     });

@@ -4,6 +4,7 @@
 //! - `routers` adds the prefixes and guards of the routers that a route is served through.
 //! - `policies` adds the guards that an application's configuration sets.
 //! - `guard` judges one annotation or piece of middleware, and `refusal` reads its body.
+//! - `exposure` reports the routes whose guard is missing or too weak.
 //! - `trace` finds what an expression stands for, for all of these.
 
 mod constraints;
@@ -25,7 +26,7 @@ use rayon::prelude::*;
 use smith_source::Tree;
 
 pub(crate) use self::constraints::Constraint;
-pub(crate) use self::exposure::exposed;
+pub(crate) use self::exposure::Exposure;
 use self::finder::Finder;
 pub(crate) use self::guard::Guard;
 use self::guard::Guards;

@@ -16,6 +16,8 @@ pub(super) struct Conduct<'p> {
     /// It does so by an answer or an exception, which holds for whoever calls it too. A helper that
     /// only returns early leaves the decision to its caller.
     pub is_final: bool,
+    /// It answers that something is forbidden, whatever it has tested.
+    pub forbids: bool,
     /// It has a way out other than handing the request on.
     pub may_stop: bool,
     /// A name by which it reads who is calling.
@@ -140,6 +142,7 @@ impl<'p> Reader<'p> {
     /// A feature that is turned off, or a forged form, is forbidden too. So this needs a test of the
     /// caller.
     fn note_forbidden(&mut self) {
+        self.conduct.forbids = true;
         let after_bypass = self.bypass.clone().filter(|_| self.conditions.is_empty());
         self.note_answer(self.nearest_test().or(after_bypass).or(self.admission.clone()));
     }

@@ -95,6 +95,11 @@ pub struct Rule {
     pub(crate) lacks_check_of: Option<Check>,
     /// When it may be what a route is for.
     pub(crate) may_be_intended: Option<Intent>,
+    /// The marks of defences that can be set up far from a sink, such as on a shared client.
+    #[serde(default)]
+    pub(crate) defended_by: Vec<String>,
+    /// All of its hits in this much code are one flaw, unless they are worse than Medium.
+    pub(crate) once_per: Option<Extent>,
     /// It harms a visitor whose browser is made to send the request.
     #[serde(default)]
     pub(crate) needs_victim: bool,
@@ -115,6 +120,15 @@ pub struct Rule {
     pub(crate) folds_within: u32,
 }
 
+/// A stretch of a program.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Extent {
+    /// The function in which the data enters, with all that it calls.
+    Handler,
+    File,
+}
+
 /// What a handler can check of its caller.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -130,6 +144,7 @@ pub(crate) enum Check {
 pub(crate) enum Intent {
     /// Data that it joins with no text of its own, as a folder browser does with a path.
     Whole,
+    /// Any data, unless the program has users whom it does not trust with everything.
     Always,
 }
 
@@ -283,21 +298,17 @@ pub(crate) struct Vocabulary {
     pub sensitive_route: LazyRegex,
     /// Routes that should never be open.
     pub privileged_route: LazyRegex,
-    /// Words in a file that show that its routes may be guarded from elsewhere.
-    pub global_guard: LazyRegex,
-    /// Words in a file that show that code runs before each of its handlers.
-    pub hook: LazyRegex,
-    /// Words anywhere that show that a router gets a guard where it is mounted.
-    pub mounted_guard: LazyRegex,
     /// Routes that sign a user in.
     pub sign_in_route: LazyRegex,
-    /// Words in such a route's handler that show that it checks a password.
+    /// A name in such a route's handler that shows that it checks a password.
     pub credentials: LazyRegex,
-    /// Words anywhere that show that guesses may be limited.
+    /// A name anywhere that shows that guesses may be limited.
     pub throttle: LazyRegex,
-    /// In a handler's `checks`, anything that may test the caller's rights.
+    /// The name of a guard that may ask for more than a user's signing in.
     pub rights: LazyRegex,
-    /// Words in a handler that show that it changes stored data.
+    /// The name of a call or an annotation in a handler that may do so.
+    pub rights_call: LazyRegex,
+    /// The name of a call or an annotation that shows that a handler changes stored data.
     pub writing: LazyRegex,
     /// The name of a guard that lets only privileged users in.
     pub privileged: Option<LazyRegex>,
@@ -307,12 +318,10 @@ pub(crate) struct Vocabulary {
     pub cookie_session: Option<LazyRegex>,
     /// The name of a guard that goes by that cookie.
     pub session_guard: Option<LazyRegex>,
-    /// Words anywhere that show that requests from other sites may be refused.
+    /// A name anywhere that shows that requests from other sites may be refused.
     pub csrf_defence: Option<LazyRegex>,
-    /// Words that show that a program takes what another site's form can send.
+    /// A name that shows that a program takes what another site's form can send.
     pub form_input: Option<LazyRegex>,
-    /// Words in a handler of forms that show that it changes stored data.
-    pub changing: Option<LazyRegex>,
     /// A field that holds a password.
     pub password: LazyRegex,
     /// Exception types whose messages are not written for users.
@@ -328,7 +337,6 @@ impl Vocabulary {
             &self.session_guard,
             &self.csrf_defence,
             &self.form_input,
-            &self.changing,
         ];
         [
             &self.guard,
@@ -337,13 +345,11 @@ impl Vocabulary {
             &self.public_route,
             &self.sensitive_route,
             &self.privileged_route,
-            &self.global_guard,
-            &self.hook,
-            &self.mounted_guard,
             &self.sign_in_route,
             &self.credentials,
             &self.throttle,
             &self.rights,
+            &self.rights_call,
             &self.writing,
             &self.password,
             &self.internal_exception,
@@ -371,6 +377,9 @@ pub(crate) struct TemplateModel {
     pub bindings: Vec<LazyRegex>,
     /// Captures the name of a template that is included or extended.
     pub include: Option<LazyRegex>,
+    /// A template that is included is given values as if the request held them.
+    #[serde(default)]
+    pub includes_by_request: bool,
     /// An expression that reads the request itself.
     pub request: Option<LazyRegex>,
     /// An expression that is escaped or markup by nature.

@@ -23,7 +23,7 @@ use strum::EnumCount;
 
 use self::file::Contents;
 pub(crate) use self::file::{
-    Check, EntryModel, Example, Intent, Label, TemplateModel, TextContext, Vocabulary,
+    Check, EntryModel, Example, Extent, Intent, Label, TemplateModel, TextContext, Vocabulary,
 };
 pub use self::file::{EntryKind, Rule};
 pub(crate) use self::hazards::{Hazards, Proof};

@@ -72,6 +72,10 @@ pub(crate) enum Subject {
     Name,
     /// The type that its function declares that it returns.
     Returns,
+    /// The last name in its first argument, or else in its receiver, followed by `(` for a call.
+    Written,
+    /// Who can call the route that is being handled.
+    Callers,
     /// The path of the route that is being handled.
     Route,
     /// The modules that the file imports.
@@ -221,6 +225,8 @@ impl Condition {
             "within" => Subject::Name,
             "returns" => Subject::Returns,
             "route" => Subject::Route,
+            "written" => Subject::Written,
+            "callers" => Subject::Callers,
             "imports" => Subject::Imports,
             "libraries" => Subject::Libraries,
             "earlier" => Subject::Earlier,

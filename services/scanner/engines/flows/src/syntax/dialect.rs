@@ -71,6 +71,8 @@ pub(crate) struct Dialect {
     pub package_name: Option<fn(&str) -> Option<Name>>,
     /// The files that make a folder a package. A `*` stands for any start.
     pub manifests: &'static [&'static str],
+    /// What a manifest holds, less its spaces, if its package is never published.
+    pub unpublished_mark: Option<&'static str>,
     /// The catalog's name for the module that an import names.
     pub library_name: fn(&str) -> Api,
     /// The unit of the program that an import in a module names.
@@ -116,6 +118,7 @@ impl Dialect {
         offered_units: |_, _| Vec::new(),
         package_name: None,
         manifests: &[],
+        unpublished_mark: None,
         library_name: Api::dotted,
         find_import: |_, _, _| None,
         exported: declared_public,

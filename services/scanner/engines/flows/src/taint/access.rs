@@ -7,12 +7,13 @@ use super::value::{Making, Site, Value};
 use super::{Analysis, ownership};
 use crate::api::Api;
 use crate::entry_points::{Entry, Guard};
-use crate::ir::{Expr, Variable};
+use crate::ir::{Expr, Literal, TOP_LEVEL, Variable};
 use crate::program::FunctionRef;
 use crate::rules::{CALLER, Match, Operation, Usage};
 
 /// Who can make a request.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
+#[strum(serialize_all = "kebab-case")]
 pub(super) enum Access {
     Anyone,
     SignedIn,
@@ -30,9 +31,29 @@ impl Value {
 }
 
 impl<'a> Analysis<'a> {
-    /// The route that is being handled.
+    /// The route that is being handled; or else, the one whose handler the root is written in.
     pub(super) fn entry(&self) -> Option<&'a Entry<'a>> {
-        self.stack().find_map(|frame| frame.entry)
+        if let Some(entry) = self.stack().find_map(|frame| frame.entry) {
+            return Some(entry);
+        }
+        let mut function = self.root.function?;
+        while function.index != TOP_LEVEL {
+            function.index = self.program.function(function).parent;
+            if let Some(entry) = self.pass.handlers.get(&function) {
+                return Some(entry).filter(|_| function.index != TOP_LEVEL).copied();
+            }
+        }
+        None
+    }
+
+    /// Whether the root is a helper or a wrapped function in a program that has routes. It runs only
+    /// after the guards and checks of its callers, which this evaluation has not seen.
+    pub(super) fn is_apart_from_its_route(&self) -> bool {
+        let Some(root) = self.root.function else { return false };
+        let name = &self.program.function(root).name;
+        !self.pass.handlers.is_empty()
+            && self.entry().is_none()
+            && (name.is_empty() || self.program.call_count(name) > 0)
     }
 
     pub(super) fn access(&self) -> Access {
@@ -59,11 +80,13 @@ impl<'a> Analysis<'a> {
         }
     }
 
-    /// The guards among the annotations of `function`, and the annotations and bases of its class.
+    /// The guards among the annotations of `function` and the types of its parameters, and among
+    /// the annotations and bases of its class.
     fn guards_of(&self, function: FunctionRef) -> Vec<Guard> {
         let program = self.program;
         let mut annotations = Vec::from_iter(&program.function(function).annotations);
-        let mut names = Vec::new();
+        let parameters = program.function(function).parameters.iter();
+        let mut names: Vec<_> = parameters.flat_map(|parameter| &parameter.declared_type).collect();
         for class in program.owner(function).iter().flat_map(|class| program.lineage(*class)) {
             annotations.extend(&program.class(*class).annotations);
             names.extend(&program.class(*class).bases);
@@ -75,6 +98,14 @@ impl<'a> Analysis<'a> {
 
     pub(super) fn has_checked_role(&self) -> bool {
         self.tally.role_checks > self.root.tally_at_start.role_checks
+    }
+
+    /// At the end of a request, records whether its handler has checked what the caller may do.
+    pub(super) fn note_if_handler_checks(&mut self) {
+        let checks = self.tally.since(self.root.tally_at_start);
+        if self.frame.entry.is_some() && checks.role_checks + checks.owner_checks > 0 {
+            self.evidence.checking_handlers.insert(self.frame.function);
+        }
     }
 
     /// `result`, given what `models` say about the caller.
@@ -105,6 +136,7 @@ impl<'a> Analysis<'a> {
 
     /// Takes note of a branch on `condition`. Asking whether anyone is signed in checks no role.
     pub(super) fn note_decision(&mut self, condition: &Value) {
+        self.note_tested(condition);
         if condition.is_from_caller() && condition.making != Making::Caller {
             self.tally.role_checks += 1;
         }
@@ -114,6 +146,9 @@ impl<'a> Analysis<'a> {
     /// anything else for ownership.
     pub(super) fn note_comparison(&mut self, left: &Value, right: &Value) {
         for (own, other) in [(left, right), (right, left)] {
+            if other.literal().is_some_and(|literal| !matches!(literal, Literal::Text(_))) {
+                self.note_tested(own);
+            }
             if !own.is_from_caller() {
                 continue;
             }

@@ -9,11 +9,13 @@
 //!   proved of it, and what is only guessed. Only a proof removes a finding.
 //! - `eval` evaluates the program's own code.
 //! - `library` carries out what the catalog says, and records what reaches a sink.
+//! - `obstacles` notes the checks that are in the data's way and are not understood.
 //! - `access` and `ownership` tell who can reach a sink, and whose records a request touches.
 
 mod access;
 mod eval;
 mod library;
+mod obstacles;
 mod ownership;
 mod value;
 
@@ -26,7 +28,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::eval::{Owner, Slot, Summaries};
 use self::library::RegexReading;
-use self::value::{Closure, Facts, Frame, Identity, Place, Purpose, Value, Variables};
+use self::value::{Closure, Facts, Frame, Identity, Place, Purpose, Taint, Value, Variables};
 use crate::entry_points::{Entry, Guard};
 use crate::evidence::Evidence;
 use crate::ir::{Function, Name, Span, TOP_LEVEL};
@@ -99,6 +101,7 @@ pub(crate) fn analyze(context: Context) -> Evidence {
     modules.sort_unstable();
     modules.dedup();
     evidence = evidence.merge(pass.run(&modules));
+    library::rate_by_program(&mut evidence, context);
     let owner_field = context.rules.shared().vocabulary.owner_field.as_ref();
     ownership::report_owned(&mut evidence, context.program, owner_field);
     evidence.settled(context.program)
@@ -165,6 +168,8 @@ struct RootState {
     open_choices: usize,
     /// How many of the latest calls were followed only because data is near them.
     idle_calls: usize,
+    /// While a condition is evaluated, the data that it has had unknown code judge.
+    examined: Option<Vec<Taint>>,
     /// What the promise that is being made has been resolved with.
     resolved: Option<Value>,
 }

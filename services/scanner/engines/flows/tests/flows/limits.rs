@@ -62,6 +62,15 @@ fn files_past_the_memory_budget_are_named_gaps() {
 }
 
 #[test]
+fn so_are_files_with_far_more_expressions_than_their_size_suggests() {
+    let dense = format!("x = [{}]\n", "1,".repeat(700_000));
+    let scan = scan(&[("a.py", &*dense), ("b.py", &dense), ("c.py", &dense), ("d.py", VIEW)]);
+    assert_eq!(places(&scan), ["command-injection d.py:3"]);
+    let past_budget = scan.coverage.gaps.iter().filter(|gap| gap.reason.contains("memory budget"));
+    assert_eq!(Vec::from_iter(past_budget.map(|gap| gap.subject.as_str())), ["c.py"]);
+}
+
+#[test]
 fn a_bundle_of_many_variables_and_closures_is_analysed_in_full() {
     let mut source = "(function () {\n".to_owned();
     for number in 0..5000 {

@@ -2,6 +2,7 @@
 
 #![allow(clippy::unwrap_used, reason = "a test fails by panicking")]
 
+mod folding;
 mod following;
 mod guesses;
 mod identity;

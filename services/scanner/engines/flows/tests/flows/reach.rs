@@ -58,13 +58,10 @@ fn a_whole_path_or_an_address_may_be_a_feature_for_users_who_are_signed_in() {
 }
 
 #[test]
-fn an_address_that_is_handed_down_may_be_a_feature_and_an_archives_entry_may_not() {
-    let helpers =
-        "def outer(text):\n    inner(text)\ndef inner(text):\n    requests.get(text); open(text)\n";
+fn an_address_that_is_handed_down_may_be_a_feature() {
+    let helpers = "def outer(text):\n    inner(text)\ndef inner(text):\n    requests.get(text)\n";
     let request = flask("", "outer(request.args['a'])") + helpers;
     assert_eq!(rating("app.py", &request, "ssrf").0, Medium);
-    let entry = flask("", "import zipfile; outer(zipfile.ZipFile('a').namelist()[0])") + helpers;
-    assert_eq!(rating("app.py", &entry, "path-traversal").0, High);
 }
 
 #[test]
@@ -89,5 +86,134 @@ fn a_long_path_is_a_guess() {
         }
         source += &format!("def step{calls}(text):\n    os.system(text)\n");
         assert_eq!(rating("app.py", &source, "command-injection").0, severity);
+    }
+}
+
+#[test]
+fn a_test_that_is_not_understood_or_not_enough_is_in_the_way() {
+    let after = |condition: &str| {
+        let check = format!("name = request.args['a']\n    if {condition}: abort(400)");
+        flask("", &format!("{check}\n    open(os.path.join('/srv', name))"))
+    };
+    for (condition, severity) in [
+        ("not name", High),
+        ("len(name) > 99", High),
+        ("not name.endswith('.txt')", High),
+        ("acme.judge(request.args['b'])", High),
+        ("acme.judge(name)", Medium),
+        ("db.find_report(name) is None", Medium),
+        ("'..' in name", Medium),
+    ] {
+        assert_eq!(
+            rating("app.py", &after(condition), "path-traversal").0,
+            severity,
+            "{condition}"
+        );
+    }
+    let only_logs = after("acme.judge(name)").replace("abort(400)", "print('odd')");
+    assert_eq!(rating("app.py", &only_logs, "path-traversal").0, High);
+    assert!(scan(&[("app.py", after("acme.judge(name)"))]).supersedes(&pattern_hit(8, 22)));
+}
+
+#[test]
+fn a_helper_that_reworks_the_data_is_in_the_way_and_one_that_joins_it_is_not() {
+    for (result, severity) in [("'/srv/' + text", High), ("text.rpartition('.')[2]", Medium)] {
+        let source = flask("", "open(prepare(request.args['a']))")
+            + &format!("def prepare(text):\n    return {result}\n");
+        assert_eq!(rating("app.py", &source, "path-traversal").0, severity, "{result}");
+    }
+}
+
+#[test]
+fn a_helper_that_reads_the_request_is_judged_by_the_route_that_calls_it() {
+    let helper = "def ping():\n    os.system(request.args['a'])\n";
+    for (guard, severity) in [("", Critical), ("@admins_only", Medium)] {
+        let source = flask(guard, "ping()") + helper;
+        assert_eq!(rating("app.py", &source, "command-injection").0, severity, "{guard}");
+    }
+}
+
+#[test]
+fn an_address_is_high_where_users_differ_in_rights_and_nothing_defends_the_network() {
+    let fetch = flask("@login_required", "requests.get(request.args['a'])");
+    let with_roles = fetch + "@app.get('/b')\n@admins_only\ndef other(): ...\n";
+    assert_eq!(rating("app.py", &with_roles, "ssrf").0, High);
+    let defended = with_roles + "def connect(address):\n    assert not address.is_private\n";
+    assert_eq!(rating("app.py", &defended, "ssrf").0, Medium);
+}
+
+#[test]
+fn an_archives_entry_is_high_only_if_a_request_holds_the_archive() {
+    for (archive, severity) in [("request.files['a']", High), ("'release.zip'", Medium)] {
+        let body = format!(
+            "import zipfile\n    for name in zipfile.ZipFile({archive}).namelist(): open('/srv/' + name)"
+        );
+        assert_eq!(rating("app.py", &flask("", &body), "path-traversal").0, severity, "{archive}");
+    }
+}
+
+#[test]
+fn a_type_that_wraps_text_may_refuse_some_and_probably_does_if_it_parses_itself() {
+    for (declaration, severity) in [
+        ("type Name = String;", High),
+        ("struct Name(String);", Medium),
+        ("#[serde(try_from = \"String\")] struct Name(String);", Low),
+    ] {
+        let source = format!(
+            "use axum::extract::Query;\n{declaration}\nstruct Wanted {{ name: Name }}
+            async fn show(Query(wanted): Query<Wanted>) {{
+                std::fs::read(format!(\"/srv/{{}}\", wanted.name));
+            }}"
+        );
+        assert_eq!(rating("main.rs", &source, "path-traversal").0, severity, "{declaration}");
+    }
+}
+
+#[test]
+fn an_example_is_at_most_medium() {
+    assert_eq!(rating("examples/app.py", crate::VIEW, "command-injection").0, Medium);
+}
+
+#[test]
+fn a_csrf_exemption_matters_only_where_a_user_is_signed_in() {
+    for (guard, severity) in [("@csrf.exempt", Low), ("@csrf.exempt\n@jwt_required", Medium)] {
+        assert_eq!(rating("app.py", &flask(guard, "save()"), "csrf-off").0, severity, "{guard}");
+    }
+}
+
+#[test]
+fn unescaped_output_is_low_if_it_was_made_as_markup() {
+    for (value, severity) in [("post.title", Medium), ("post.html", Low), ("post.text|md", Low)] {
+        let page = format!("<p>{{{{ {value}|safe }}}}</p>");
+        assert_eq!(rating("page.html", &page, "unescaped-output").0, severity, "{value}");
+    }
+}
+
+#[test]
+fn a_check_on_a_field_counts_where_the_whole_object_is_handed_on() {
+    let helper = "def show(form):\n    os.system('cat ' + form['name'])\n";
+    for (check, severity) in [("form['page'].isalnum()", Critical), ("form['name'].isalnum()", Low)]
+    {
+        let source =
+            flask("", &format!("form = request.form\n    if {check}: show(form)")) + helper;
+        assert_eq!(rating("app.py", &source, "command-injection").0, severity, "{check}");
+    }
+}
+
+#[test]
+fn a_package_is_no_library_if_it_is_private_or_part_of_an_application() {
+    let library = "exports.ping = (host) => require('child_process').exec('ping ' + host);";
+    for (manifest, routes, findings) in
+        [("{}", 1, 1), ("{ \"private\": true }", 1, 0), ("{}", 40, 0)]
+    {
+        let server: String =
+            (0..routes).map(|number| format!("app.get('/{number}', (req, res) => 1);\n")).collect();
+        let scan = scan(&[
+            ("ping/package.json", manifest),
+            ("ping/index.js", library),
+            ("server/package.json", "{}"),
+            ("server/index.js", &server),
+        ]);
+        assert_eq!(scan.findings.len(), findings, "{manifest} {routes}");
     }
 }

@@ -29,6 +29,7 @@ pub(super) static DIALECT: Dialect = Dialect {
     types_are_hints: true,
     truncates_division: false,
     manifests: &["package.json"],
+    unpublished_mark: Some(r#""private":true"#),
     library_name: |specifier| Api::global(specifier.trim_start_matches("node:")),
     find_import,
     exported: exported::exported,

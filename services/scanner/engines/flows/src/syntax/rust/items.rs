@@ -159,8 +159,13 @@ impl<'s> Lowering<'s> {
         let is_read =
             attributes.iter().any(|attribute| self.text(*attribute).contains("Deserialize"));
         bases.extend(is_read.then(|| "Deserialize".into()));
+        // These say how it is read, as `#[serde(try_from = "String")]` does.
+        let mut annotations: Vec<_> =
+            attributes.into_iter().filter_map(|mark| self.attribute(mark)).collect();
+        annotations.retain(|mark| mark.last_name().is_some_and(|name| name == "serde"));
 
         let class = &mut self.draft.module.classes[index];
+        class.annotations.extend(annotations);
         (class.line, class.lines) = (node.field("name").line(), node.span().lines());
         class.is_declaration = true;
         class.bases.extend(bases);

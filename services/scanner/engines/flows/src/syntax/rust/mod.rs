@@ -30,6 +30,7 @@ pub(super) static DIALECT: Dialect = Dialect {
     index_file: Some("mod"),
     text_type: "String",
     manifests: &["Cargo.toml"],
+    unpublished_mark: Some("\npublish=false"),
     package_name: Some(crates::package_name),
     offered_units: crates::offered_units,
     link: crates::hide_programs,

@@ -75,17 +75,21 @@ impl<'a> Analysis<'a> {
     }
 
     pub(super) fn branch(&mut self, [condition, then, otherwise]: &'a [Expr; 3]) -> Value {
-        let test = self.decide(condition);
+        let (test, examined) = self.watching_tests(|this| this.decide(condition));
         let is_decided = test.when_true.is_none() || test.when_false.is_none();
         let outer_guards = self.frame.guards.len();
         self.frame.guards.extend((!is_decided).then_some(condition));
         let mut values = Vec::new();
         let before = self.frame.state.clone();
         self.frame.state.assume(test.when_true.as_ref());
+        self.frame.state.assume(Some(&examined));
         self.trust_if_listed(condition, true);
         self.eval_arm(then, &mut values);
         let after_then = std::mem::replace(&mut self.frame.state, before);
         self.frame.state.assume(test.when_false.as_ref());
+        if after_then.is_dead {
+            self.frame.state.assume(Some(&examined));
+        }
         self.trust_if_listed(condition, false);
         self.eval_arm(otherwise, &mut values);
         self.frame.state.join(&after_then);

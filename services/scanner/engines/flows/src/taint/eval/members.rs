@@ -335,6 +335,7 @@ impl<'a> Analysis<'a> {
             let mut value = self.as_one_of(class, value);
             if let Some(held) = self.program.held_by_wrapper(class).filter(|_| value.is_tainted()) {
                 value = self.as_type(value, held, class.module);
+                value = self.as_wrapped(value, class);
             }
             return match value.shape {
                 Shape::Unknown if element.is_some() => value.shaped(Shape::Many(class)),

@@ -3,7 +3,7 @@
 use crate::api::Api;
 use crate::entry_points::{Constraint, Entry};
 use crate::guess::{Guess, Reason};
-use crate::ir::{Expr, HOLDING, Kind, MANY, Name, Span, Variable};
+use crate::ir::{Expr, Kind, MANY, Name, Span, Variable};
 use crate::rules::{Effect, EntryModel, Label, Operation, Usage, fits};
 use crate::taint::Analysis;
 use crate::taint::value::{Shape, Site, Value};
@@ -101,14 +101,6 @@ impl<'a> Analysis<'a> {
             let api = self.program.spelled_api(self.module(), annotation);
             let models = self.lookup.find(Usage::Annotation, &api);
             value = value.given(self.basis_of_sender(&models, &parameter.name));
-        }
-        // A type that wraps text is there to say which texts it takes.
-        let declared =
-            parameter.declared_type.as_deref().and_then(|name| name.rsplit(HOLDING).next());
-        if let Some(class) = declared.and_then(|name| self.program.class_named(self.module(), name))
-            && self.program.held_by_wrapper(class).is_some()
-        {
-            value = value.given(Guess::unsure(Reason::Sanitizer, &self.program.class(class).name));
         }
         // The catalog knows what a router lets into `<int:id>` as `@route.segment`.
         let Some(segment) = entry.and_then(|entry| entry.segment_of(&parameter.name)) else {
@@ -226,6 +218,13 @@ impl<'a> Analysis<'a> {
                 self.lookup
                     .find(Usage::Read, &program.api(module, declared.trim_end_matches(MANY))),
             );
+        }
+        let declared = variable.declared_type.as_ref();
+        if let Some(class) = declared.and_then(|name| program.class_named(module, name)) {
+            // A subclass of the framework's request is injected as that is.
+            let bases =
+                program.class(class).bases.iter().map(|base| program.api(class.module, base));
+            models.extend(bases.flat_map(|base| self.lookup.find(Usage::Read, &base)));
         }
         // A framework passes its own objects by name, but never as text or as the program's classes.
         let is_data = |declared: &Name| {

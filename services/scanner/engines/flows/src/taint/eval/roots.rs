@@ -111,6 +111,7 @@ impl<'a> Analysis<'a> {
             }
             this.bind_root_parameters();
             this.run_body();
+            this.note_if_handler_checks();
             this.report_unchecked();
             this.admit_lack_of_fuel();
         });

@@ -12,7 +12,8 @@ use crate::ir::{BLOCK, Name, TOP_LEVEL};
 use crate::program::FunctionRef;
 use crate::rules::Marks;
 use crate::taint::value::{
-    Closure, Event, Facts, Frame, Identity, Link, Operand, Purpose, Scope, Shape, Site, Value,
+    Closure, Event, Facts, Frame, Identity, Link, Operand, Purpose, Scope, Shape, Site, Taint,
+    Value,
 };
 use crate::taint::{Analysis, Tally};
 
@@ -71,6 +72,13 @@ pub(crate) struct Inputs {
 impl Inputs {
     pub(super) fn values(&self) -> impl Iterator<Item = &Value> {
         self.receiver.iter().chain(&self.arguments)
+    }
+
+    /// Whether they hold an outsider's data, all of which has come too far to be followed further.
+    fn are_remote(&self) -> bool {
+        let is_near = |taint: &Taint| taint.is_untrusted() && !taint.is_remote();
+        !self.values().any(|value| value.has_taint(&is_near))
+            && self.values().any(Value::is_untrusted)
     }
 
     fn change(&mut self, change: impl Fn(&Value) -> Value) {
@@ -437,7 +445,7 @@ impl<'a> Analysis<'a> {
         if !self.has_room_for_a_call() {
             self.admit_unfinished(site.span.line);
         }
-        let is_cut = self.is_low_on_fuel() || !self.has_room_for_a_call();
+        let is_cut = self.is_low_on_fuel() || !self.has_room_for_a_call() || inputs.are_remote();
         if is_cut {
             self.tally.calls_cut += 1;
             self.evidence.unfollowed.insert((self.module(), site.span));

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use crate::api::Api;
-use crate::ir::{Expr, Name};
+use crate::ir::{Expr, Kind, Name};
 use crate::program::{ClassRef, FunctionRef};
 use crate::rules::{Effect, Hazards, Marks, Match, Position, Subject, Usage};
 use crate::taint::Analysis;
@@ -108,6 +108,8 @@ impl<'a> Analysis<'a> {
             }
             Subject::Returns => self.function().returns.as_deref().unwrap_or_default().to_owned(),
             Subject::Route => self.entry().map_or("", |entry| entry.path()).to_owned(),
+            Subject::Callers => self.entry().map_or(String::new(), |_| self.access().to_string()),
+            Subject::Written => self.as_written(site),
             Subject::Imports => file.imported_names(),
             Subject::Libraries => program.imported_names().to_owned(),
             Subject::Path => file.path.to_string(),
@@ -118,6 +120,15 @@ impl<'a> Analysis<'a> {
 
     fn names_of(&self, marks: impl IntoIterator<Item = Marks>) -> String {
         self.lookup.models.names_of(marks.into_iter().fold(0, |all, more| all | more))
+    }
+
+    fn as_written(&self, site: &Site) -> String {
+        let operand = site.arguments.first().or(site.receiver.as_ref());
+        let Some(expr) = operand.and_then(|operand| operand.expr) else { return String::new() };
+        let name = expr.last_name().map_or("", |name| name);
+        let only_reads = self.dialect.reads_by_calling && expr.arguments().is_empty();
+        let is_call = matches!(expr.kind, Kind::Call(_)) && !only_reads;
+        if is_call { format!("{name}(") } else { name.to_owned() }
     }
 
     fn describe_operand(&self, operand: &Operand) -> String {

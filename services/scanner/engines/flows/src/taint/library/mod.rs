@@ -16,6 +16,7 @@ mod text_checks;
 
 pub(super) use self::format::Style;
 pub(super) use self::positions::ruled_out_by_each;
+pub(super) use self::rating::rate_by_program;
 pub(super) use self::regexes::RegexReading;
 use super::Analysis;
 use super::value::{
@@ -116,7 +117,9 @@ impl<'a> Analysis<'a> {
             shown.proof = shown.proof.concluded(&self.shared.rules);
             let together = taint.basis.proof.and(shown.proof).concluded(&self.shared.rules);
             shown.proof.rules |= together.rules - taint.basis.proof.rules;
+            let partial = self.partial_check(shown.proof);
             facts = facts.and(&Facts::about(std::slice::from_ref(taint), shown));
+            facts = facts.and(&Facts::about(std::slice::from_ref(taint), partial));
         }
         facts
     }
@@ -167,6 +170,7 @@ impl<'a> Analysis<'a> {
     fn with_marks(&mut self, mut result: Value, models: &[Match], site: &Site<'a>) -> Value {
         for model in models {
             let Effect::Mark(mark) = *model.effect else { continue };
+            self.evidence.marks |= mark;
             if model.pattern.target.is_none() {
                 self.frame.state.marks |= mark;
                 self.frame.earlier_marks |= mark;
@@ -208,6 +212,8 @@ impl<'a> Analysis<'a> {
             let mut taint = Taint::new(label, origin, self.place(site.span), site.spelling.clone());
             if !model.is_resolved && label.is_untrusted() {
                 taint.basis = Guess::unsure(Reason::Source, &site.spelling).into();
+            } else if label == Label::Archive && !is_from_request(site) {
+                taint.basis = Guess::unsure(Reason::ArchiveOrigin, "").into();
             }
             taint.basis.add(&self.basis_of_sender(models, &site.spelling));
             // A field is asked for by an argument, or else is read as a member.
@@ -329,6 +335,10 @@ impl<'a> Analysis<'a> {
             passed = passed.given(Guess::unsure(Reason::PassesThrough, &site.spelling));
         } else if !is_known && result.is_untrusted() {
             self.tally.unknown_steps += 1;
+            // What an object makes of one of its fields, such as XML, is not that field's text.
+            if site.receiver().is_some_and(|object| !object.fields.is_empty()) {
+                result = result.given(Guess::unsure(Reason::PassesThrough, &site.spelling));
+            }
         }
         result = result.absorbing(&passed);
         for Operand { name, value, .. } in site.arguments.iter().filter(|_| is_new) {
@@ -371,6 +381,12 @@ impl<'a> Analysis<'a> {
             .map(|name| self.store(expr, object.clone().with_field(name, argument.value.clone())))
             .is_some()
     }
+}
+
+/// Whether a request holds the object that `site` reads, or anything that it is given.
+fn is_from_request(site: &Site) -> bool {
+    let is_request = |taint: &Taint| taint.label == Label::Request && taint.is_untrusted();
+    site.operands().any(|operand| operand.value.has_taint(&is_request))
 }
 
 /// What a model shows: a proof, unless its pattern says that it is a guess.

@@ -2,16 +2,20 @@
 
 use smith_finding::Severity;
 
-use crate::evidence::Hit;
-use crate::guess::{Guess, Reason};
+use crate::evidence::{Evidence, Hit};
+use crate::guess::{Guess, Reason, Weight};
 use crate::ir::Name;
 use crate::rules::{Intent, Label, Match, Operation, Rule, RuleSet};
-use crate::taint::Analysis;
 use crate::taint::access::Access;
+use crate::taint::obstacles::is_reworked;
 use crate::taint::value::{Basis, Site, Taint};
+use crate::taint::{Analysis, Context};
 
 /// A longer path is no proof that nothing on it checks the data.
 const MAX_SURE_DISTANCE: usize = 6;
+
+/// A longer path that also rests on a guess is seldom real.
+const MAX_LIKELY_DISTANCE: usize = 15;
 
 /// Data that is handed down through this many calls has had code written for its sake.
 const CALLS_OF_A_FEATURE: usize = 2;
@@ -23,6 +27,13 @@ impl Analysis<'_> {
             return;
         }
         let rule = &self.shared.rules[hit.rule];
+        let doubts_flow = hit.guesses.iter().any(|guess| !guess.reason.is_about_reach());
+        if doubts_flow && taint.is_some_and(|taint| taint.distance() > MAX_LIKELY_DISTANCE) {
+            hit.guesses.push(Guess::harmless(Reason::Distance, ""));
+        }
+        if let Some(taint) = taint.filter(|_| hit.weight() < Some(Weight::Harmless)) {
+            hit.guesses.extend(self.check_by_callers(taint, &hit));
+        }
         if self.is_likely_harmless(rule, site) {
             hit.guesses.push(Guess::harmless(Reason::Surroundings, ""));
         }
@@ -30,7 +41,8 @@ impl Analysis<'_> {
             hit.guesses.extend(self.unforgeable_method());
         }
         if hit.guesses.is_empty() && rule.severity > Severity::Medium {
-            hit.guesses.extend(self.doubt(rule, taint).map(|reason| Guess::unsure(reason, "")));
+            let doubt = self.doubt(rule, taint, site);
+            hit.guesses.extend(doubt.map(|reason| Guess::unsure(reason, "")));
         }
         match rule.lacks_check_of {
             Some(check) => self.await_check(hit, check, site),
@@ -39,15 +51,19 @@ impl Analysis<'_> {
     }
 
     fn is_likely_harmless(&mut self, rule: &Rule, site: &Site) -> bool {
-        let mut conditions = rule.likely_harmless_if.iter();
-        conditions.any(|condition| condition.holds(&self.describe(&condition.subject, &[], site)))
-            || rule.unless.as_ref().is_some_and(|words| words.is_match(&self.words_around(site)))
+        for condition in &rule.likely_harmless_if {
+            if condition.holds(&self.describe(&condition.subject, &[], site)) {
+                return true;
+            }
+        }
+        rule.unless.as_ref().is_some_and(|words| words.is_match(&self.words_around(site)))
     }
 
     /// Why a hit with no guess on its path is still not worse than Medium.
-    fn doubt(&self, rule: &Rule, taint: Option<&Taint>) -> Option<Reason> {
-        // An archive or a model's output is not the work of whoever is signed in.
-        let is_callers = taint.is_none_or(|taint| taint.label == Label::Request);
+    fn doubt(&self, rule: &Rule, taint: Option<&Taint>, site: &Site) -> Option<Reason> {
+        // A model's output, or a page's address, is not the work of whoever is signed in.
+        let is_callers =
+            taint.is_none_or(|taint| matches!(taint.label, Label::Request | Label::Archive));
         let access = if is_callers { self.access() } else { Access::Anyone };
         if access == Access::Privileged {
             return Some(Reason::Privileged);
@@ -56,16 +72,25 @@ impl Analysis<'_> {
             // Whether a check is turned off in every run decides how bad that is.
             return (!self.frame.guards.is_empty()).then_some(Reason::Conditional);
         };
-        let may_be_intended = match rule.may_be_intended {
-            Some(Intent::Always) => true,
-            Some(Intent::Whole) => !taint.is_built(),
-            None => false,
-        };
-        let is_handed_down = is_callers && taint.open_calls().count() >= CALLS_OF_A_FEATURE;
-        if may_be_intended && (access == Access::SignedIn || is_handed_down) {
-            return Some(Reason::Intended);
+        if taint.distance() > MAX_SURE_DISTANCE {
+            return Some(Reason::Distance);
         }
-        (taint.distance() > MAX_SURE_DISTANCE).then_some(Reason::Distance)
+        if is_reworked(taint, site) {
+            return Some(Reason::Reworked);
+        }
+        if taint.label != Label::Request {
+            return None;
+        }
+        if self.is_apart_from_its_route() {
+            return Some(Reason::Unrouted);
+        }
+        let is_handed_down = taint.open_calls().count() >= CALLS_OF_A_FEATURE;
+        let seems_a_feature = access == Access::SignedIn || is_handed_down;
+        match rule.may_be_intended.filter(|_| seems_a_feature)? {
+            Intent::Whole if taint.is_built() => None,
+            Intent::Always if self.entry().is_some() => Some(Reason::TrustedUsers),
+            Intent::Whole | Intent::Always => Some(Reason::Intended),
+        }
     }
 
     /// A link or a form can send only GET and POST.
@@ -83,5 +108,25 @@ impl Analysis<'_> {
         }
         let rules = RuleSet::matching(&self.shared.rules, |rule| rule.needs_victim);
         Basis::guessing(rules, Guess::unsure(Reason::Unforgeable, name))
+    }
+}
+
+/// Rates the hits again by what only the whole program shows: whether it has users whom it does
+/// not trust with everything, and whether it has a defence that can be set up far from a sink.
+pub(crate) fn rate_by_program(evidence: &mut Evidence, context: Context) {
+    let shared = context.rules.shared();
+    let mut guards = context.entries.iter().map(|entry| &entry.guard);
+    let has_ordinary_users = !evidence.tied_to_caller.is_empty()
+        || guards.any(|guard| guard.needs_rights(&shared.vocabulary));
+    let mark_names = context.models.names_of(evidence.marks);
+    for hit in evidence.hits.values_mut() {
+        if has_ordinary_users {
+            hit.guesses.retain(|guess| guess.reason != Reason::TrustedUsers);
+        }
+        let mut defences = shared.rules[hit.rule].defended_by.iter();
+        let is_defended = defences.any(|mark| mark_names.split(' ').any(|name| name == mark));
+        if is_defended && hit.guesses.is_empty() {
+            hit.guesses.push(Guess::unsure(Reason::Defended, ""));
+        }
     }
 }

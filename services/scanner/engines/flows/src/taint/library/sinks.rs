@@ -158,7 +158,21 @@ impl<'a> Analysis<'a> {
                 *value = value.clone().with(|data| data.fields.clear());
             }
         }
+        if !rule.harmless_without.is_empty() {
+            values = values.into_iter().map(|value| self.as_text(value)).collect();
+        }
         Value::mix(&values)
+    }
+
+    /// `value`, where a sink reads text. What takes one of the program's objects in its place, such
+    /// as a query with its bound values, knows the fields apart.
+    fn as_text(&self, value: Value) -> Value {
+        match value.shape {
+            Shape::Instance(class) if value.taints.is_empty() && value.fields.len() > 1 => {
+                value.given(Guess::harmless(Reason::Object, &self.program.class(class).name))
+            }
+            _ => value,
+        }
     }
 
     /// A hit at `site`, with no path. It stops where a function that is passed begins, as the

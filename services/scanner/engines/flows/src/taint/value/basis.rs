@@ -44,6 +44,11 @@ impl Basis {
         self.guesses.iter().any(|(_, guess)| guess.reason == reason)
     }
 
+    /// Whether it guesses, for every rule, that the data gets here at all.
+    pub(crate) fn doubts_flow(&self) -> bool {
+        self.guesses.iter().any(|(rules, _)| *rules == RuleSet::EVERY)
+    }
+
     /// The guesses that bear on `rule`.
     pub(crate) fn guesses_for(&self, rule: RuleIndex) -> impl Iterator<Item = &Guess> {
         self.guesses.iter().filter(move |(rules, _)| rules.contains(rule)).map(|(_, guess)| guess)

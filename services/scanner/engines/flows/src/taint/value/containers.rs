@@ -3,8 +3,11 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
+use rustc_hash::FxHashSet;
+
 use super::{Data, HOLE, Identity, Link, Shape, Value};
 use crate::ir::{Literal, Name, SPREAD};
+use crate::program::{ClassRef, FunctionRef};
 use crate::rules::{Hazards, Proof};
 
 /// A value with more parts than this forgets which of them holds what.
@@ -15,6 +18,16 @@ const MAX_ALTERNATIVES: usize = 4096;
 
 /// Only this many of the latest alternatives are compared with a new one.
 const RECENT_ALTERNATIVES: usize = 32;
+
+/// What tells one alternative from another.
+#[derive(PartialEq, Eq, Hash)]
+enum Callee<'v> {
+    Function(FunctionRef),
+    Class(ClassRef),
+    Instance(ClassRef),
+    Unit(usize),
+    Registered(&'v Name),
+}
 
 /// Counts over a value and all its parts.
 #[derive(Clone, Copy, Debug)]
@@ -197,7 +210,7 @@ impl Value {
     /// The container, holding `part` at a place that is not known.
     pub(crate) fn with_unlisted(self, part: &Self) -> Self {
         let callables = [part].into_iter().chain(part.parts()).filter(|value| value.is_callable());
-        callables.chain(part.alternatives()).fold(self.absorbing(part), Self::with_alternative)
+        callables.fold(self.absorbing(part), Self::with_alternative).with_alternatives_of(part)
     }
 
     /// The same kind of value, with its parts merged into it.
@@ -251,7 +264,7 @@ impl Value {
             (Shape::List(_, true), Some(listed)) if self.taints.is_empty() => listed,
             (_, Some(listed)) => {
                 let either = listed.absorbing(&unlisted).without_constant();
-                unlisted.alternatives().iter().fold(either, Self::with_alternative)
+                either.with_alternatives_of(&unlisted)
             }
             (_, None) => unlisted,
         }
@@ -259,14 +272,7 @@ impl Value {
 
     /// Whether calling it, or a method of it, can lead into the program.
     pub(crate) fn is_callable(&self) -> bool {
-        matches!(
-            self.shape,
-            Shape::Function(_)
-                | Shape::Class(_)
-                | Shape::Instance(_)
-                | Shape::Unit(_)
-                | Shape::Registered(_)
-        )
+        self.callee().is_some()
     }
 
     pub(crate) fn alternatives(&self) -> &[Self] {
@@ -281,6 +287,41 @@ impl Value {
         }
         let other = Self::of(other.shape.clone()).with(|data| data.making = other.making);
         self.with(|data| Rc::make_mut(data.alternatives.get_or_insert_default()).push(other))
+    }
+
+    /// The value, which may also be any of the alternatives of `other`.
+    pub(super) fn with_alternatives_of(self, other: &Self) -> Self {
+        let (own, added) = match (&self.alternatives, &other.alternatives) {
+            (None, Some(added)) => {
+                return self.with(|data| data.alternatives = Some(added.clone()));
+            }
+            (Some(own), Some(added)) if !Rc::ptr_eq(own, added) => (own, added),
+            _ => return self,
+        };
+        // Two states of one value start alike, and a table of handlers has hundreds of entries.
+        let pairs = own.iter().zip(added.iter());
+        let common = pairs.take_while(|(own, added)| own.shape == added.shape).count();
+        if common == added.len() {
+            return self;
+        }
+        let mut known: FxHashSet<_> = own.iter().map(Self::callee).collect();
+        let new = added[common..].iter().filter(|value| known.insert(value.callee()));
+        let new: Vec<_> = new.take(MAX_ALTERNATIVES.saturating_sub(own.len())).cloned().collect();
+        if new.is_empty() {
+            return self;
+        }
+        self.with(|data| Rc::make_mut(data.alternatives.get_or_insert_default()).extend(new))
+    }
+
+    fn callee(&self) -> Option<Callee<'_>> {
+        match &self.shape {
+            Shape::Function(closure) => Some(Callee::Function(closure.function)),
+            Shape::Class(class) => Some(Callee::Class(*class)),
+            Shape::Instance(class) => Some(Callee::Instance(*class)),
+            Shape::Unit(unit) => Some(Callee::Unit(*unit)),
+            Shape::Registered(name) => Some(Callee::Registered(name)),
+            _ => None,
+        }
     }
 
     pub(crate) fn each_identity(&self, visit: &mut impl FnMut(Identity)) {

@@ -102,7 +102,7 @@ impl Value {
                 joined = joined.with_alternative(side);
             }
         }
-        joined = other.alternatives().iter().fold(joined, Self::with_alternative);
+        joined = joined.with_alternatives_of(other);
         if self.test.is_some() || other.test.is_some() {
             joined = joined.with_verdict(self.as_flag().join(&other.as_flag()));
         }

@@ -11,6 +11,13 @@ use crate::rules::Label;
 /// A longer path is shown without its later assignments.
 const MAX_STEPS: u16 = 40;
 
+/// Data that has come further than this on a guess would make only a Low finding.
+const MAX_GUESSED_DISTANCE: u16 = 20;
+
+/// Data that has come back from this many functions is nearly always in a large object that was
+/// merged with it, and no longer in the text that it was sent as.
+const MAX_RETURNS: usize = 16;
+
 /// A sink that is more calls away than this is not in a mere helper.
 const MAX_HELPER_DEPTH: usize = 2;
 
@@ -120,6 +127,16 @@ impl Taint {
             }
         };
         self.steps().filter(counts).count()
+    }
+
+    /// Whether it has come so far that it is not worth following into another call.
+    pub(crate) fn is_remote(&self) -> bool {
+        if self.last.length <= MAX_GUESSED_DISTANCE {
+            return false;
+        }
+        let returns = self.steps().filter(|step| matches!(step.event, Event::ReturnedFrom(_)));
+        (self.basis.doubts_flow() && self.distance() > usize::from(MAX_GUESSED_DISTANCE))
+            || returns.count() > MAX_RETURNS
     }
 
     /// The calls that the data has entered and not left, innermost first.

@@ -1,0 +1,111 @@
+//! What stands in the data's way without being shown to stop it. It proves nothing, but a flow past it
+//! is no longer a plain one, and so is not High.
+
+use smith_finding::Severity;
+
+use super::Analysis;
+use super::value::{Basis, Event, Facts, Link, Origin, Site, Taint, Value};
+use crate::api::Api;
+use crate::evidence::Hit;
+use crate::guess::{Guess, Reason};
+use crate::ir::Span;
+use crate::program::ClassRef;
+use crate::rules::{Hazards, Proof, Rule, RuleSet, Usage};
+
+impl Analysis<'_> {
+    /// Runs `decide`, which evaluates a condition. Also returns a guess for each piece of data that
+    /// the condition has a library or a lookup judge, as in `if not scanner.accepts(name)`.
+    pub(super) fn watching_tests<T>(&mut self, decide: impl FnOnce(&mut Self) -> T) -> (T, Facts) {
+        let outer = self.root.examined.replace(Vec::new());
+        let outcome = decide(self);
+        let examined = std::mem::replace(&mut self.root.examined, outer).unwrap_or_default();
+        if examined.is_empty() {
+            return (outcome, Facts::default());
+        }
+        let rules = RuleSet::matching(&self.shared.rules, |rule| rule.severity > Severity::Medium);
+        let basis = Basis::guessing(rules, Guess::unsure(Reason::Examined, ""));
+        (outcome, Facts::about(&examined, basis))
+    }
+
+    /// A guess for each rule that a check with this `proof` is meant for and does not settle. The
+    /// rest may be ruled out in a way that was missed.
+    pub(super) fn partial_check(&self, proof: Proof) -> Basis {
+        let is_aimed_at = |rule: &Rule| {
+            let mut needed = rule.harmless_without.iter();
+            rule.severity > Severity::Medium
+                && needed.any(|hazards| *hazards & proof.absent != Hazards::NONE)
+        };
+        let rules = RuleSet::matching(&self.shared.rules, is_aimed_at) - proof.rules;
+        if rules == RuleSet::NONE {
+            return Basis::default();
+        }
+        Basis::guessing(rules, Guess::unsure(Reason::Examined, ""))
+    }
+
+    /// Takes note that a condition depends on `value`.
+    pub(super) fn note_tested(&mut self, value: &Value) {
+        let Some(examined) = &mut self.root.examined else { return };
+        let is_verdict = |taint: &&Taint| {
+            taint.label.is_untrusted()
+                && (taint.basis.rests_on(Reason::PassesThrough)
+                    || taint.basis.rests_on(Reason::Lookup))
+        };
+        examined.extend(value.taints.iter().filter(is_verdict).cloned());
+    }
+
+    /// What the callers of the current function have checked of `taint`, the data of `hit`. An object
+    /// that is passed whole does not carry the checks on its fields with it. This is only a guess,
+    /// because other calls in the request may share this evaluation.
+    pub(super) fn check_by_callers(&self, taint: &Taint, hit: &Hit) -> Option<Guess> {
+        let mut guess = None;
+        for frame in &self.callers {
+            for basis in frame.state.facts.bases_for(&taint.origin) {
+                if basis.proof.rules.contains(hit.rule) {
+                    return Some(Guess::harmless(Reason::Examined, ""));
+                }
+                guess = guess.or(basis.guesses_for(hit.rule).next());
+            }
+        }
+        guess.filter(|guess| hit.weight() < Some(guess.weight)).cloned()
+    }
+
+    /// `value`, given that it is of `class`, which only wraps another type. Such a class is there to
+    /// say which values it takes. The catalog knows it as `@wrapper.type(methods, annotations)`.
+    pub(super) fn as_wrapped(&mut self, value: Value, class: ClassRef) -> Value {
+        if !value.is_untrusted() {
+            return value;
+        }
+        let program = self.program;
+        let written = program.class(class);
+        let (mut methods, mut annotations) = (String::new(), String::new());
+        for method in program.methods(program.lineage(class)) {
+            methods.extend([&program.function(method).name, " "]);
+        }
+        for annotation in &written.annotations {
+            annotation.write_words(&mut annotations);
+        }
+        let site = Site {
+            spelling: written.name.clone(),
+            arguments: vec![Value::of_text(&methods).into(), Value::of_text(&annotations).into()],
+            ..Site::new(Api::dotted("wrapper.type"), Span::default())
+        };
+        let models = self.models_at(Usage::Annotation, &site);
+        self.with_sanitizers(value, &models, &site)
+    }
+}
+
+/// Whether a function of the program has taken `taint` and handed it back, on some path as another
+/// text than was sent. Few helpers that clean a text are understood to the end.
+pub(super) fn is_reworked(taint: &Taint, site: &Site) -> bool {
+    let mut before_a_return =
+        taint.steps().skip_while(|step| !matches!(step.event, Event::ReturnedFrom(_)));
+    if !before_a_return.any(|step| matches!(step.event, Event::PassedTo(_))) {
+        return false;
+    }
+    let is_changed_copy = |other: &Taint| {
+        let mut links = other.origin.lineage().filter_map(Origin::parent);
+        other.origin.is_taken_from(&taint.origin) && links.any(|(link, _)| link != Link::Part)
+    };
+    is_changed_copy(taint)
+        || site.operands().any(|operand| operand.value.has_taint(&is_changed_copy))
+}
