@@ -30,6 +30,7 @@ def show():
 const OF_PEOPLE = /salaries|people-team|people\/hr|hr-only|Checked by HR/;
 
 const site = new Installation();
+const sessions = new Map();
 let browser;
 /** Breaches of the content policy, errors of scripts, and requests to other hosts. */
 const faults = [];
@@ -39,8 +40,8 @@ const address = (path, query = {}) => `${site.url}${path}?${new URLSearchParams(
 const rows = (page) => page.locator(".listed");
 const main = (page) => page.locator("main").innerText();
 
-async function newPage() {
-  const context = await browser.newContext();
+async function newPage(storageState) {
+  const context = await browser.newContext({ storageState });
   context.setDefaultTimeout(120_000);
   const page = await context.newPage();
   const isOurs = () => page.url().startsWith(site.url);
@@ -53,7 +54,17 @@ async function newPage() {
   return page;
 }
 
+/** A page of `account`, which goes through the provider only the first time. */
 async function signIn(account, start = site.url) {
+  if (!sessions.has(account)) {
+    sessions.set(account, await (await signInAtProvider(account)).context().storageState());
+  }
+  const page = await newPage(sessions.get(account));
+  await page.goto(start);
+  return page;
+}
+
+async function signInAtProvider(account, start = site.url) {
   const page = await newPage();
   await page.goto(start);
   await page.getByRole("link", { name: "Sign in with your organisation" }).click();
@@ -136,7 +147,7 @@ after(async () => {
 
 test("a link leads through the provider to its page, and signing out ends the session", async () => {
   const wanted = address("/findings", { owner: "front" });
-  const page = await signIn("admin", wanted);
+  const page = await signInAtProvider("admin", wanted);
   assert.equal(page.url(), wanted);
   assert.match(await page.locator("header").innerText(), /admin@example\.com/);
 
@@ -149,7 +160,7 @@ test("a link leads through the provider to its page, and signing out ends the se
 });
 
 test("nobody gets in without a role, a token or a sign-in that began in their browser", async () => {
-  const outsider = await signIn("outsider");
+  const outsider = await signInAtProvider("outsider");
   assert.match(await main(outsider), /in no group that has a role/);
   await outsider.goto(site.url);
   assert.match(outsider.url(), /\/sign-in/);
@@ -173,8 +184,12 @@ test("the overview names what is new, overdue, worst and unscanned", async () =>
   const overdue = open.filter((finding) => finding.overdue).length;
   assert.ok(overdue > 0);
   assert.match(await page.getByRole("link", { name: /new in 7 days/ }).innerText(), new RegExp(`^${open.length}\\s`));
-  await click(page, page.getByRole("link", { name: `${overdue} overdue` }));
-  assert.equal(await rows(page).count(), overdue);
+  const high = open.filter((finding) => finding.severity === "high").length;
+  for (const [count, tile] of [[overdue, "overdue"], [high, "open high"]]) {
+    await page.goto(site.url);
+    await click(page, page.getByRole("link", { name: `${count} ${tile}` }));
+    assert.equal(await rows(page).count(), count);
+  }
 });
 
 test("filters are in the address, and survive a reload and Back", async () => {
@@ -291,8 +306,9 @@ test("the content policy stops a script that did get into a page", async () => {
   const page = await signIn("admin");
   const response = await page.goto(site.url);
   assert.match(response.headers()["content-security-policy"], /^default-src 'none';.*frame-ancestors 'none'/);
+  const blocked = page.waitForEvent("console", (line) => /Content Security/.test(line.text()));
   await page.evaluate((markup) => document.body.insertAdjacentHTML("beforeend", markup), MARKUP);
-  await page.waitForEvent("console", (line) => /Content Security/.test(line.text()));
+  await blocked;
   assert.notEqual(await page.title(), "ran");
   faults.length = 0;
 });
@@ -319,7 +335,7 @@ async function pagesAbout(name, path) {
     "/repositories": [{}, { view: "incomplete" }, { view: "stale" }, { repository: "*" }],
     "/repository": [own],
     "/packages": [{}, own, { package: "shop-mail" }, { package: "*" }],
-    "/advisory": [{ advisory: "cve-0000-0007" }, { advisory: "EXAMPLE-7", ...own }],
+    "/advisory": [{ advisory: "cve-0000-0007", state: "all" }, { advisory: "EXAMPLE-7", ...own }],
     "/runs": [{}, own],
     "/run": [{ id: finding.run_id }],
     "/run/report": [{ id: finding.run_id, file: "findings.json" }, { id: finding.run_id, file: "result.md" }],

@@ -8,7 +8,7 @@ use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag, TagEnd};
 use crate::sandbox::{Sandbox, assert_contains, project_path};
 
 /// A command with one of these needs a server, a model, a forge or files of the reader's.
-const NEEDS_MORE: &str = "serve sweep migrate skills update eval doctor --server --source-url \
+const NEEDS_MORE: &str = "serve sweep migrate report forget skills update eval doctor --server --source-url \
     --model --agent --project --pr --branch all.zip PROJECT";
 
 fn pages() -> Vec<PathBuf> {

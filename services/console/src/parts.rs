@@ -74,6 +74,14 @@ pub(crate) fn by_severity(counts: Option<SeverityCounts>) -> [(Severity, u64); 5
     ]
 }
 
+/// A scan that failed has no counts to show, unless it found something on the way.
+pub(crate) fn known_counts(
+    counts: Option<SeverityCounts>,
+    has_succeeded: bool,
+) -> Option<SeverityCounts> {
+    counts.filter(|&counts| has_succeeded || counts != SeverityCounts::default())
+}
+
 const COUNT_COLUMNS: [&str; 4] = ["Critical", "High", "Medium", "Low"];
 
 /// The headings of [`count_cells`].

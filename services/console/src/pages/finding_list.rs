@@ -116,9 +116,10 @@ fn line(visit: &Visit, row: &Shown<'_>) -> Markup {
                     span { (repository_link(&listed.repository_key)) }
                     code { (Text(place)) }
                     @for owner in &life.owners { span { (owner_link(owner)) } }
+                    span { "first seen " (day(life.first_seen_ms)) }
                 }
             }
-            .cluster { (row.state_badge()) span.aside { "since " (day(life.first_seen_ms)) } }
+            .cluster { (row.state_badge()) }
         }
     }
 }

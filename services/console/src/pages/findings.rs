@@ -27,8 +27,12 @@ const SEVERITIES: [(&str, &str); 5] = [
 ];
 
 /// The filters that only links set, each with the words that name it.
-const LINKED_FILTERS: [(&str, &str); 3] =
-    [("key", "In"), ("secret", "The same secret as"), ("before", "First seen before")];
+const LINKED_FILTERS: [(&str, &str); 4] = [
+    ("key", "In"),
+    ("at_most", "No worse than"),
+    ("secret", "The same secret as"),
+    ("before", "First seen before"),
+];
 
 pub(crate) async fn page(visit: Visit) -> Answer {
     let list = visit.findings(query(&visit.fields)?).await?;
@@ -60,10 +64,12 @@ pub(super) fn query(fields: &Fields) -> Result<Query, Status> {
         }
     };
     let severity: Option<Severity> = fields.parsed("severity")?;
+    let at_most: Option<Severity> = fields.parsed("at_most")?;
     Ok(Query {
         repository: fields.text("repository"),
         repository_key: fields.get("key").map(str::to_owned),
         severity: severity.map(smith_proto::Severity::field).unwrap_or_default(),
+        at_most: at_most.map(smith_proto::Severity::field).unwrap_or_default(),
         rule: fields.text("rule"),
         advisory: fields.text("advisory"),
         secret: fields.text("secret"),

@@ -11,8 +11,8 @@ use smith_finding::Standing;
 use smith_html::{Text, Tone, badge, notice, prose, severity_tiles};
 use smith_proto::event::Kind;
 use smith_proto::{
-    Coverage, Event, Format, GetReportRequest, Query, Run, RunRef, RunState, StepRecord, Triage,
-    WatchRequest,
+    Coverage, Event, Format, GetReportRequest, Query, Run, RunRef, RunState, SeverityCounts,
+    StepRecord, Triage, WatchRequest,
 };
 use tonic::Status;
 
@@ -87,10 +87,8 @@ pub(super) fn table(runs: &[Run]) -> Markup {
     }
 }
 
-/// A run that did not get to the end has no counts, unless it found something on the way.
-fn counts(run: &Run) -> Option<smith_proto::SeverityCounts> {
-    run.findings
-        .filter(|counts| run.state() == RunState::Succeeded || *counts != Default::default())
+fn counts(run: &Run) -> Option<SeverityCounts> {
+    parts::known_counts(run.findings, run.state() == RunState::Succeeded)
 }
 
 fn state(run: &Run) -> Markup {
@@ -148,7 +146,7 @@ pub(crate) async fn page(visit: Visit) -> Answer {
 
 fn outcome(run: &Run) -> Markup {
     html! {
-        @if !run.failure.is_empty() { (notice(Tone::Danger, "The scan did not finish", prose(&run.failure))) }
+        @if !run.failure.is_empty() { (notice(Tone::Danger, "The scan failed", prose(&run.failure))) }
         @if !run.copy_of.is_empty() {
             (notice(Tone::Neutral, "Unchanged", html! {
                 "A sweep checked " a href=(address::run(&run.copy_of)) { "an earlier scan" } " against new advisories."
@@ -165,6 +163,9 @@ fn outcome(run: &Run) -> Markup {
                             p.aside { (prose(&coverage.note)) }
                         }
                     }
+                }
+                @for gap in run.omissions.iter().flat_map(|omissions| &omissions.gaps) {
+                    (notice(Tone::Warning, "Not looked at", prose(gap)))
                 }
                 @if run.triage() == Triage::NotTriaged { p.aside { "No model reviewed the findings." } }
             }

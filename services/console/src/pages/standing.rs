@@ -18,8 +18,8 @@ pub(super) fn tiles(overview: &Overview, filter: &Fields) -> Markup {
     html! {
         .tiles {
             @for (severity, count) in by_severity(overview.open).into_iter().take(4) {
-                @let address = findings("severity", &severity.to_string());
-                (tile(severity.into(), count, format!("open {severity}"), Some(&address)))
+                @let exactly = filter.clone().with("severity", severity).with("at_most", severity);
+                (tile(severity.into(), count, format!("open {severity}"), Some(&exactly.at("/findings"))))
             }
             (tile(Tone::Accent, found(week), "new in 7 days", Some(&new)))
             (tile(Tone::Good, fixed(week), "fixed in 7 days", Some(&findings("state", "fixed"))))

@@ -154,7 +154,7 @@ fn outcome_row(swept: &SweptRepository) -> Markup {
                 @if swept.unchanged { " " (badge(Tone::Neutral, "unchanged")) }
                 " " span.aside { (prose(&swept.reason)) }
             }
-            (count_cells(swept.findings.filter(|_| !swept.outcome().is_failure())))
+            (count_cells(parts::known_counts(swept.findings, !swept.outcome().is_failure())))
         }
     }
 }

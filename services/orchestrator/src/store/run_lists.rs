@@ -1,6 +1,6 @@
 //! Listing runs.
 
-use smith_proto::{Query, Run, RunList};
+use smith_proto::{Query, Run, RunList, Severity};
 use tonic::Status;
 
 use super::records::FindingFilter;
@@ -19,7 +19,7 @@ impl Store {
         let mut bindings = Bindings::default();
         let mut condition = selection.run_condition(&mut bindings);
         let filter = FindingFilter::new(query)?;
-        if !filter.asks_nothing() {
+        if !filter.asks_nothing() || query.severity() != Severity::Unspecified {
             let findings = filter.everywhere(selection, &self.deadlines().await?, &mut bindings);
             condition += &format!(
                 " AND id IN (SELECT run_id FROM repositories

@@ -29,7 +29,7 @@ fn the_policies_in_the_manual_load() {
 
 #[test]
 fn every_example_in_the_manual_loads_without_a_warning() {
-    for name in ["configuration.md", "catalog.md", "forges.md"] {
+    for name in ["configuration.md", "catalog.md", "console.md", "server.md", "forges.md"] {
         let text = fs::read_to_string(page(name)).unwrap();
         let examples: Vec<_> = text.split("```yaml\n").skip(1).collect();
         assert!(!examples.is_empty(), "{name}");

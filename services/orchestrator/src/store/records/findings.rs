@@ -17,6 +17,8 @@ use crate::store::{Store, StoreError};
 const WORST_FIRST: [Severity; 5] =
     [Severity::Critical, Severity::High, Severity::Medium, Severity::Low, Severity::Info];
 
+const MAX_LABELS_OF_A_GLOB: usize = 30;
+
 /// A stored finding, with its repository and that one's `checked_ms`.
 type Row = (Vec<u8>, Vec<u8>, i64);
 const ROW: &str = "tracked, repositories.repository, checked_ms";
@@ -26,7 +28,8 @@ pub(crate) struct FindingFilter {
     /// The labels that it must all have, the rarest kind first. `*` stands for any text.
     labels: Vec<String>,
     states: Vec<FindingState>,
-    least_severity: Severity,
+    /// Worst first, and never empty.
+    severities: Vec<Severity>,
     since_ms: Option<i64>,
     before_ms: Option<i64>,
     is_overdue: bool,
@@ -75,10 +78,18 @@ impl FindingFilter {
         if states.is_empty() {
             states.push(FindingState::Open);
         }
+        let mut severities = WORST_FIRST.to_vec();
+        severities.retain(|&severity| severity >= query.severity());
+        if query.at_most() != Severity::Unspecified {
+            severities.retain(|&severity| severity <= query.at_most());
+        }
+        if severities.is_empty() {
+            return Err(Status::invalid_argument("no severity is within both bounds"));
+        }
         Ok(Self {
             labels,
             states,
-            least_severity: query.severity(),
+            severities,
             since_ms: query.since_ms,
             before_ms: query.before_ms,
             is_overdue: query.overdue,
@@ -87,7 +98,7 @@ impl FindingFilter {
 
     /// Whether it keeps every open finding.
     pub(in crate::store) fn asks_nothing(&self) -> bool {
-        self.is_by_severity_alone() && self.least_severity == Severity::Unspecified
+        self.is_by_severity_alone() && self.severities == WORST_FIRST
     }
 
     fn is_by_severity_alone(&self) -> bool {
@@ -98,16 +109,22 @@ impl FindingFilter {
     fn sections(&self) -> Vec<Section> {
         let mut sections = Vec::new();
         for &state in &self.states {
-            let severities = WORST_FIRST.into_iter().filter(|&one| one >= self.least_severity);
-            sections.extend(severities.map(|one| Section { state, severity: Reverse(one) }));
+            let severities = self.severities.iter().copied().map(Reverse);
+            sections.extend(severities.map(|severity| Section { state, severity }));
         }
         sections
     }
 
+    /// The label by which findings are looked up. The others only narrow what it gives.
+    fn first_label(&self) -> &str {
+        self.labels.first().map_or(labels::ANY, String::as_str)
+    }
+
     /// A query for the `repository` and `number` of each matching finding in `section`, to which
-    /// further conditions can be added.
+    /// further conditions can be added. `first_label` is the filter's, or one that it stands for.
     fn in_section(
         &self,
+        first_label: &str,
         section: Section,
         selection: &Selection,
         deadlines: &Deadlines,
@@ -116,7 +133,6 @@ impl FindingFilter {
         let Section { state, severity: Reverse(severity) } = section;
         let place = format!("state = {} AND severity = {}", state as i32, severity as i32);
         let mut conditions = vec![place.clone(), selection.condition("repository", bindings)];
-        let first_label = self.labels.first().map_or(labels::ANY, String::as_str);
         conditions.push(bindings.matches("label", first_label));
         for label in self.labels.iter().skip(1) {
             let has_label = bindings.matches("label", label);
@@ -153,12 +169,24 @@ impl FindingFilter {
         bindings: &mut Bindings,
     ) -> String {
         let sections = self.sections().into_iter();
-        let queries = sections.map(|one| self.in_section(one, selection, deadlines, bindings));
+        let queries = sections
+            .map(|one| self.in_section(self.first_label(), one, selection, deadlines, bindings));
         queries.collect::<Vec<_>>().join(" UNION ALL ")
     }
 }
 
 impl Cursor {
+    /// The condition that a finding in `section` comes after `cursor`.
+    fn condition(cursor: Option<&Self>, section: Section, bindings: &mut Bindings) -> String {
+        match cursor {
+            Some(Self { section: own, repository, number }) if *own == section => {
+                let last = [bindings.bind(repository.as_str()), bindings.bind(*number)];
+                format!("(repository, number) > ({})", last.join(", "))
+            }
+            _ => "TRUE".to_owned(),
+        }
+    }
+
     fn token_after(listed: &ListedFinding) -> Option<String> {
         let (life, finding) = (listed.life.as_ref()?, listed.finding.as_ref()?);
         let key = &listed.repository_key;
@@ -190,6 +218,7 @@ impl Store {
             None => None,
         };
         let deadlines = self.deadlines().await?;
+        let first_labels = self.labels_matching(filter.first_label()).await?;
         let mut findings = Vec::new();
         for section in filter.sections() {
             let wanted = window.rows_to_read() as usize - findings.len();
@@ -197,14 +226,17 @@ impl Store {
                 continue;
             }
             let mut bindings = Bindings::default();
-            let mut matching = filter.in_section(section, selection, &deadlines, &mut bindings);
-            if let Some(cursor) = cursor.as_ref().filter(|cursor| cursor.section == section) {
-                let (key, number) =
-                    (bindings.bind(&*cursor.repository), bindings.bind(cursor.number));
-                matching += &format!(" AND (repository, number) > ({key}, {number})");
+            let after = Cursor::condition(cursor.as_ref(), section, &mut bindings);
+            let in_order = format!("ORDER BY repository, number LIMIT {wanted}");
+            let mut parts = Vec::new();
+            for label in &first_labels {
+                let matching =
+                    filter.in_section(label, section, selection, &deadlines, &mut bindings);
+                parts.push(format!("SELECT * FROM ({matching} AND {after} {in_order}) AS part"));
             }
+            let page = format!("{} {in_order}", parts.join(" UNION "));
             let statement = format!(
-                "SELECT {ROW} FROM ({matching} ORDER BY repository, number LIMIT {wanted}) AS page
+                "SELECT {ROW} FROM ({page}) AS page
                  JOIN tracked_findings USING (repository, number)
                  JOIN repositories ON key = page.repository
                  ORDER BY page.repository, page.number"
@@ -221,7 +253,9 @@ impl Store {
             Some(findings.len() as u64)
         } else if filter.is_by_severity_alone() {
             let open = [totals.critical, totals.high, totals.medium, totals.low, totals.info];
-            Some(open.iter().take(filter.sections().len()).sum::<i64>().unsigned_abs())
+            let counts = WORST_FIRST.iter().zip(open);
+            let wanted = counts.filter(|(severity, _)| filter.severities.contains(severity));
+            Some(wanted.map(|(_, count)| count.unsigned_abs()).sum())
         } else if query.skip_counting {
             None
         } else {
@@ -230,6 +264,32 @@ impl Store {
         let repositories = totals.repositories.unsigned_abs();
         let incomplete = totals.incomplete.unsigned_abs();
         Ok(FindingList { findings, total, repositories, incomplete, next_page_token })
+    }
+
+    /// The stored labels that `glob` matches, or else `glob` itself if there are none or many.
+    ///
+    /// The findings of one label lie in a list's order, but those of a glob would all have to be read
+    /// and sorted. Each step of this query jumps to the next label in the index.
+    async fn labels_matching(&self, glob: &str) -> Result<Vec<String>, StoreError> {
+        let Some((start, _)) = glob.split_once('*') else { return Ok(vec![glob.to_owned()]) };
+        let mut bindings = Bindings::default();
+        let statement = format!(
+            "WITH RECURSIVE known (label) AS (
+                 SELECT MIN(label) FROM finding_labels WHERE label >= {}
+                 UNION ALL
+                 SELECT (SELECT MIN(label) FROM finding_labels WHERE label > known.label)
+                 FROM known WHERE {}
+             ) SELECT label FROM known WHERE {} LIMIT {}",
+            bindings.bind(start),
+            bindings.matches("known.label", &format!("{start}*")),
+            bindings.matches("label", glob),
+            MAX_LABELS_OF_A_GLOB + 1
+        );
+        let rows: Vec<(String,)> = bindings.rows(statement, &self.pool).await?;
+        if rows.is_empty() || rows.len() > MAX_LABELS_OF_A_GLOB {
+            return Ok(vec![glob.to_owned()]);
+        }
+        Ok(rows.into_iter().map(|(label,)| label).collect())
     }
 
     async fn count_findings(

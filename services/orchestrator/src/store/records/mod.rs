@@ -3,7 +3,7 @@
 //! Every change goes through a [`RecordEdit`](edit::RecordEdit), which keeps the labels and the
 //! running counts in step with the findings. Every question takes a [`Selection`], which holds the
 //! repositories that its caller may see. No question reads more rows as the fleet grows, unless it
-//! is asked to count, or has a glob.
+//! is asked to count, or has a very broad glob.
 
 mod counts;
 mod edit;
