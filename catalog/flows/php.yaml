@@ -31,6 +31,7 @@ marks:
   not-html:
     - header() if 0 ~ ^content-type$ and 1 ~ ^(application|text)/xml
   looks-at-type: ['pathinfo|getimagesize|exif_imagetype|mime_content_type|finfo_file()']
+  numbered: ['explode|preg_split|str_split() -> result']
   checks-address: [FILTER_FLAG_NO_PRIV_RANGE]
   checks-signature: ['hash_equals|hash_hmac()']
   no-such-account: ['echo|exit() if 0 ~ <<no-such-account>>']
@@ -210,6 +211,7 @@ sanitizers:
     - is_*|ctype_*|file_exists|function_exists|class_exists|method_exists|property_exists|defined|preg_last_error()
     - filter_var() if 1 ~ FILTER_(VALIDATE_(INT|FLOAT|BOOL|BOOLEAN|IP|MAC)|SANITIZE_NUMBER_\w+)$
     - array_keys() if 0 ~ ^\[
+    - likely array_keys() if marks ~ numbered # The keys of a text's pieces are their numbers.
     - .tmp_name
     - $_FILES..error|size
     - likely min|max() if * ~ (^|\s)\d

@@ -83,6 +83,7 @@ stores:
   - maybe .request.session
 
 marks:
+  not-html: ['@.tools.json_out']
   html: ['@.get|post|put|patch|delete|api_route if response_class ~ HTMLResponse']
   internal-error: ['@.errorhandler|app_errorhandler|exception_handler if 0 ~ ^500$|\bException$|SQL|Database|Operational|Integrity']
   entities-off:

@@ -61,6 +61,8 @@ rules:
     from: [request, model]
     replaces: [CWE-78]
     reads_options: true
+    # No option of these runs a command or writes a file.
+    likely_harmless_if: ['* ~ \bgit (symbolic-ref|update-ref|show-ref|check-ref-format|merge-base|rev-parse) ']
     harmless_without: [option]
     in_libraries:
       meant_for_it: '(?:cmd|command|arg|argv|argument|param|parameter|flag|option|opt|switch|extra|rest|action|verb)s?(?:_?(?:list|array|line))?$'

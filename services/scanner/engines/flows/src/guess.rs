@@ -57,6 +57,7 @@ pub(crate) enum Reason {
     Reworked,
     Unrouted,
     Included,
+    GuardedId,
 }
 
 impl Reason {
@@ -75,7 +76,10 @@ impl Reason {
 
     /// Whether it is about something in the data's way, of which a pattern knows nothing.
     pub(crate) fn is_obstacle(self) -> bool {
-        matches!(self, Self::Check | Self::Examined | Self::Reworked | Self::Defended)
+        matches!(
+            self,
+            Self::Check | Self::Examined | Self::Reworked | Self::GuardedId | Self::Defended
+        )
     }
 }
 
@@ -143,6 +147,7 @@ impl fmt::Display for Guess {
             Reason::Reworked => "the program reworks the data on its way, which may be enough",
             Reason::Unrouted => "no route is seen to lead here, so its guards are not known",
             Reason::Included => "the template that includes this one may supply the value",
+            Reason::GuardedId => "the route's guard may have looked this id up",
             Reason::Sample => "it is in an example, which may never be deployed",
             Reason::Object => "the data is in one field of a {}, which may not be used as text",
         };

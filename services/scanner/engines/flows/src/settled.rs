@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use smith_finding::{Coverage, Cwe, Finding, Origin, RepoPath, Severity};
 
-use crate::evidence::Evidence;
+use crate::evidence::{Evidence, Hit};
 use crate::rules::{Rule, RuleSet};
 
 #[derive(Debug, Default)]
@@ -29,45 +29,55 @@ impl Settled {
                 *settled.rules_by_cwe.entry(*cwe).or_default() |= RuleSet::of(index);
             }
         }
-        // Data is proved harmless only in a file that was understood in full.
-        let provable = RuleSet::matching(rules, Rule::is_provable);
-        let gaps: FxHashSet<_> = coverage.gaps.iter().map(|gap| gap.subject.as_str()).collect();
-        for (path, lines) in &evidence.observations {
-            if gaps.contains(path.as_str()) || is_component(path) {
-                continue;
-            }
-            let harmless = lines.iter().map(|(number, seen)| {
-                (*number, Line { answered: seen.harmless() & provable, ..Line::default() })
-            });
-            settled.lines.insert(path.clone(), harmless.collect());
-        }
+        settled.add_harmless_lines(evidence, coverage, rules);
         for hit in evidence.hits.values() {
-            let (rule, sink) = (RuleSet::of(hit.rule), hit.flow.last().map(|step| &step.location));
-            let severity = hit.severity(rules);
-            // Such a hit has seen all that a pattern sees, and more.
-            let is_understood = hit.guesses.iter().all(|guess| {
-                guess.reason.is_about_reach()
-                    || (guess.reason.is_obstacle() && severity == Severity::Medium)
-            });
-            for location in hit.builds.iter().chain(sink).chain([&hit.location]) {
-                let lines = settled.lines.entry(location.path.clone()).or_default();
-                for number in
-                    location.region.iter().flat_map(|region| region.start_line..=region.end_line)
-                {
-                    let line = lines.entry(number).or_default();
-                    // With no flow, the hit and the pattern's are one observation.
-                    if severity == rules[hit.rule].severity || hit.flow.is_empty() || is_understood
-                    {
-                        line.answered |= rule;
-                    } else if severity == Severity::Medium {
-                        line.guessed |= rule;
-                    }
-                }
-            }
+            settled.add_lines_of(hit, rules);
         }
         settled
     }
 
+    fn add_harmless_lines(&mut self, evidence: &Evidence, coverage: &Coverage, rules: &[Rule]) {
+        let provable = RuleSet::matching(rules, Rule::is_provable);
+        let gaps: FxHashSet<_> = coverage.gaps.iter().map(|gap| gap.subject.as_str()).collect();
+        for (path, observations) in &evidence.observations {
+            // Data is proved harmless only in a file that was understood in full.
+            if gaps.contains(path.as_str()) || is_component(path) {
+                continue;
+            }
+            let lines = self.lines.entry(path.clone()).or_default();
+            for (number, seen) in observations {
+                lines.entry(*number).or_default().answered |= seen.harmless() & provable;
+            }
+        }
+    }
+
+    /// Adds the lines on which `hit` is placed, builds its text and reaches its sink.
+    fn add_lines_of(&mut self, hit: &Hit, rules: &[Rule]) {
+        let severity = hit.severity(rules);
+        // Such a hit has seen all that a pattern sees, and more.
+        let is_understood = hit.guesses.iter().all(|guess| {
+            guess.reason.is_about_reach()
+                || (guess.reason.is_obstacle() && severity == Severity::Medium)
+        });
+        // With no flow, the hit and the pattern's are one observation.
+        let is_answer =
+            is_understood || hit.flow.is_empty() || severity == rules[hit.rule].severity;
+        let sink = hit.flow.last().map(|step| &step.location);
+        for location in hit.builds.iter().chain(sink).chain([&hit.location]) {
+            let Some(region) = &location.region else { continue };
+            let lines = self.lines.entry(location.path.clone()).or_default();
+            for number in region.start_line..=region.end_line {
+                let line = lines.entry(number).or_default();
+                if is_answer {
+                    line.answered |= RuleSet::of(hit.rule);
+                } else if severity == Severity::Medium {
+                    line.guessed |= RuleSet::of(hit.rule);
+                }
+            }
+        }
+    }
+
+    /// Whether `finding` is a pattern's hit that the analysis has answered for.
     pub(crate) fn covers(&self, finding: &Finding) -> bool {
         if finding.origin != Origin::Pattern || finding.secret.is_some() {
             return false;

@@ -483,7 +483,9 @@ impl<'t, 'p> Guards<'t, 'p> {
                     && links(item).any(|link| link.name().starts_with(char::is_uppercase));
                 let constant = (is_constant && item.expr.arguments().is_empty())
                     .then(|| item.name().to_owned());
-                roles.extend(self.tracer.text(item).or(constant));
+                // The role may be one call deeper, as in `require(member_of("admin"))`.
+                let nested = || Some(item.positional().next()?.expr.as_text()?.to_string());
+                roles.extend(self.tracer.text(item).or(constant).or_else(nested));
             }
         }
         if roles.is_empty() { name.into() } else { format_smolstr!("{name}({})", roles.join(", ")) }

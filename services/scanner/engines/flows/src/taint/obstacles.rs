@@ -69,6 +69,17 @@ impl Analysis<'_> {
         guess.filter(|guess| hit.weight() < Some(guess.weight)).cloned()
     }
 
+    /// Whether `taint` is an id in the path of a guarded route. Such a guard often looks it up, to
+    /// see whose record it is, and so lets only real ids through.
+    pub(super) fn may_be_known_to_guard(&self, taint: &Taint) -> bool {
+        let name = taint.origin.given_name();
+        let is_id = name.ends_with("Id") || name.ends_with("_id");
+        self.entry().is_some_and(|entry| {
+            let mut words = entry.path().split(['/', ':', '{', '}', '<', '>']);
+            is_id && entry.guard.refuses() && words.any(|word| word == name)
+        })
+    }
+
     /// `value`, given that it is of `class`, which only wraps another type. Such a class is there to
     /// say which values it takes. The catalog knows it as `@wrapper.type(methods, annotations)`.
     pub(super) fn as_wrapped(&mut self, value: Value, class: ClassRef) -> Value {

@@ -29,6 +29,7 @@ fn a_role_lowers_a_finding_and_signing_in_does_not() {
         ("@login_required", run, Critical),
         ("", &after("not current_user.is_authenticated"), Critical),
         ("@admins_only", run, Medium),
+        ("@require_auth(member_of('admin'))", run, Medium),
         ("", &after("not current_user.is_operator"), Medium),
         ("", &after("current_user.kind != 'operator'"), Medium),
     ] {
@@ -215,5 +216,20 @@ fn a_package_is_no_library_if_it_is_private_or_part_of_an_application() {
             ("server/index.js", &server),
         ]);
         assert_eq!(scan.findings.len(), findings, "{manifest} {routes}");
+    }
+}
+
+#[test]
+fn a_guard_may_have_looked_up_an_id_in_the_routes_path() {
+    for (guard, name, severity) in [
+        ("requireLogin,", "shareId", Medium),
+        ("requireLogin,", "title", High),
+        ("", "shareId", High),
+    ] {
+        let source = format!(
+            "const fs = require('fs');
+            app.get('/:{name}', {guard} (req, res) => fs.readFileSync('/srv/' + req.params.{name}));"
+        );
+        assert_eq!(rating("app.js", &source, "path-traversal").0, severity, "{guard} {name}");
     }
 }

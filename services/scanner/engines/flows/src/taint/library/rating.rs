@@ -84,6 +84,9 @@ impl Analysis<'_> {
         if self.is_apart_from_its_route() {
             return Some(Reason::Unrouted);
         }
+        if self.may_be_known_to_guard(taint) {
+            return Some(Reason::GuardedId);
+        }
         let is_handed_down = taint.open_calls().count() >= CALLS_OF_A_FEATURE;
         let seems_a_feature = access == Access::SignedIn || is_handed_down;
         match rule.may_be_intended.filter(|_| seems_a_feature)? {
