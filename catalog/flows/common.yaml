@@ -9,6 +9,7 @@ sources:
   archive:
     - maybe .*entry|header|hdr|member.name|path|Name|FullName|Key|filename|fileName|FileName|getName|getFileName if within ~ <<extraction>>
     - maybe .f|file|info|item.filename|FileName|Name if within ~ <<extraction>>
+    - maybe .*.path|entryName|fileName if within ~ <<extraction>> and imports ~ zip|\btar\b|compress
 
 sinks:
   path-traversal:
@@ -39,6 +40,9 @@ sinks:
   insecure-cookie:
     - .setHeader|set_header|send_header|addHeader|header|Header|set|Set|add|Add|Append() if 0 ~ ^set-cookie$ and 1 ~ <<session-header>> and 1 !~ secure|…$|; ?…
     - .Set-Cookie = if 0 ~ <<session-header>> and 0 !~ secure|…$|; ?…
+  command-injection:
+    # No catalog lists every function that runs a command.
+    - maybe .exec*|run|run_*|runCommand|runCmd|RunCommand|RunCmd|Run|shell|sh|system|Bash(0) if 0 ~ <<command-line>> and through !~ subprocess|child_process
 
 marks:
   no-such-account:
@@ -66,6 +70,9 @@ marks:
     - .setHeader|set_header|send_header|addHeader|header|Header|set|Set|add|Add() if 0 ~ ^content-type$ and 1 ~ html
     - .setContentType|contentType|type|Type() if 0 ~ html
     - .Content-Type|content-type = if 0 ~ html
+  clears-host:
+    - .netloc|Host|host|hostname = if 0 ~ ^$ and through ~ url|uri
+    - urllib|urlparse|six..1 = if 0 ~ ^$
 
 sanitizers:
   all:
@@ -111,15 +118,22 @@ sanitizers:
     - .Referer|referer
 
 validators:
+  sql-injection, command-injection, argument-injection, path-traversal, ldap-injection, code-injection:
+    - likely .is*|valid*|*valid|*safe|domain|hostname|slug(0) if api ~ <<format-check>> and api !~ (invalid|unsafe|illegal|disallow)\w*$ and 0 !~ ^[{\[]
+    - likely not .*invalid*|*unsafe*|*illegal*(*) if api ~ <<format-check>>|(invalid|unsafe|illegal)\w*char\w*$
+    - likely .InSlice|InArray|In|StringInSlice|ContainsString|SliceContains|inArray|in_array|isIn|oneOf(*) if * ~ \[
   all:
     - maybe .*valid*|*safe*|*allow*|check*|verify*(*) if api !~ (invalid|unsafe|disallow|null)\w*$
     - maybe not .*invalid*|*unsafe*|*disallow*|*forbidden*|*illegal*|*blocked*|*dangerous*(*)
   path-traversal:
     - likely .is*|valid*|check*|verify*|*within*|*inside*(*) if api ~ <<path-check>> and api !~ (invalid|unsafe|travers)\w*$
     - likely not .*invalid*|*unsafe*|*travers*(*) if api ~ <<path-check>>
+    # An unknown function that is given a resolved path and a folder.
+    - likely .*under*|*within*|*inside*|*contain*|*subpath*|*subdir*|*child*|*descend*|regionMatches(this, *) if lacks ~ unresolved and api !~ \b(contains|containsAny|containsRune|containsKey)$
   ssrf, open-redirect:
     - .endswith|endsWith|EndsWith(this) if 0 ~ ^\.\w+\.
     - likely .is*|valid*|check*|verify*|*allowed*|*safe*(*) if api ~ <<address-check>> and api !~ (private|internal|unsafe)\w*$
+    - likely .endswith|endsWith|EndsWith|HasSuffix|ends_with|fnmatch|test|match|matches|fullmatch|MatchString|IsMatch|is_match(this, *) if viewed ~ <<host>>
   ssrf:
     - likely not .is_private|isPrivate|IsPrivate|isSiteLocalAddress|is_loopback
     - likely .is_global|IsGlobalUnicast
@@ -128,14 +142,18 @@ validators:
     - .is_safe_url|IsLocalUrl|isLocalUrl(0)
 
 assertions:
+  sql-injection, command-injection, argument-injection, path-traversal, ldap-injection, code-injection:
+    - likely .valid*|assert*|ensure*|check*(0) if api ~ <<format-check>>|\.?check\w*(ident|column|sql|inject)\w*$ and 0 !~ ^[{\[] and 1 ~ ^$
   all:
     - maybe .validate*|check*|assert*|ensure*|verify*(*) if api !~ (null|empty|blank)\w*$
   path-traversal:
-    - likely .valid*|check*|assert*|ensure*|verify*|require*(*) if api ~ <<path-check>>
+    - likely .valid*|check*|assert*|ensure*|verify*|require*|protect*|prevent*|reject*|throwIf*(*) if api ~ <<path-check>>
   ssrf, open-redirect:
     - likely .valid*|check*|assert*|ensure*|verify*|require*(*) if api ~ <<address-check>>
   ssrf:
     - likely def .* if does ~ checks-address
+    # A program looks up the host of an address that it is about to fetch only to check it.
+    - likely .getaddrinfo|gethostbyname|lookup|resolve4|LookupIP*|LookupHost|getByName|getAllByName|GetHostAddresses*|GetHostEntry*|lookup_host(*) if viewed ~ <<host>>
 
 operations:
   caller:
@@ -167,7 +185,7 @@ operations:
   reduce: ['.reduce()']
   then: ['.then|thenApply|thenAccept|thenCompose|supplyAsync()', '.Task.Run()']
   contains:
-    - .contains|Contains|containsKey|ContainsKey|containsAll|issuperset|includes|has|hasOwnProperty(this, 0) if this !~ ^…(strings|bytes|slices|lodash|\S*\b(String|Array)Utils)$
+    - .contains|Contains|containsKey|ContainsKey|containsAll|issuperset|includes|has|hasOwnProperty(this, 0) if this !~ ^…(strings|bytes|slices|lodash|Reflect|\S*\b(String|Array)Utils)$
   index_of:
     - .indexOf|IndexOf(this, 0) if this !~ ^…(strings|bytes|slices|lodash|\S*\b(String|Array)Utils)$
     - .lastIndexOf(this, 0) if 1 ~ ^0$
@@ -179,6 +197,8 @@ operations:
     - .split|Split|strip|trim|Trim|TrimEnd|trimEnd|rstrip|lower|upper|casefold|toLowerCase|toUpperCase|ToLower*|ToUpper*|toCharArray|ToCharArray(this) if this !~ ^…(strings|bytes|re|shlex|os\.path|path|path/filepath|\S*\b(StringUtils|Regex))$ and 0 !~ ^…\S*(args|query|body|Parameter)
 
 propagators:
+  # What makes a path or an address of its arguments is no lookup.
+  - maybe .get*(this, *) if api ~ \bget_?\w*(path|dir|directory|folder|file_?name)$ and api !~ temp|ext|random|cache|hash|by_?\w+$
   # A lookup's arguments choose its result, and are no part of it.
   - likely .get*|find*|fetch*|query*|select*|search*|lookup*|load_*|retrieve*|first*|single*(this)
   - .exists*|count*|delete*(this)

@@ -51,6 +51,7 @@ sources:
     - TextBox|HiddenField.Text|Value if imports !~ System\.Windows
     - TcpClient.GetStream()
     - '@FromQuery|FromBody|FromForm|FromRoute|FromHeader|FromUri|BindProperty'
+    - RouteData.Values
   archive:
     - ZipArchiveEntry.FullName
     - ZipArchive|ZipFile..Entries.FullName
@@ -149,6 +150,7 @@ sinks:
     - RestClient(0)
   open-redirect:
     - Redirect|RedirectPermanent|RedirectPreserveMethod|RedirectResult(0)
+    - Headers.Location =
   unsafe-deserialization:
     - BinaryFormatter|SoapFormatter|NetDataContractSerializer|LosFormatter|ObjectStateFormatter.Deserialize|UnsafeDeserialize|ReadObject(0)
     - JsonConvert.DeserializeObject(0) if marks ~ typed
@@ -235,7 +237,7 @@ sanitizers:
     - 'maybe @route.segment if 0 !~ \{\*' # One segment holds no slash.
   no unresolved option:
     - Path.GetFullPath()
-    - FileInfo|DirectoryInfo.FullName
+    - FileInfo|DirectoryInfo.FullName|Directory|DirectoryName
   no unresolved absolute:
     - Path.GetRelativePath()
   no absolute authority:
@@ -259,10 +261,12 @@ validators:
     - likely Uri.IsWellFormedUriString(0) if 1 ~ Relative$
   no absolute:
     - not Path.IsPathRooted|IsPathFullyQualified(0)
+  sql-injection:
+    - likely GetProperty(0) if through ~ typeof|GetType
 
 views:
   ssrf, open-redirect: [Host|Authority, 'Uri(0) if 1 !~ ^…(?-i:[a-z])']
-  path-traversal: ['Path.GetFullPath|GetDirectoryName(0)', 'Path.GetRelativePath(1)', 'FileInfo|DirectoryInfo(0)', FileInfo|DirectoryInfo.FullName, 'MapPath(0)']
+  path-traversal: ['Path.GetFullPath|GetDirectoryName(0)', 'Path.GetRelativePath(1)', 'FileInfo|DirectoryInfo(0)', FileInfo|DirectoryInfo.FullName|Directory|DirectoryName|Parent, 'MapPath(0)']
 
 operations:
   new_list: ['List|HashSet|Queue|Stack|ArrayList|LinkedList(*)']
@@ -281,6 +285,7 @@ operations:
   every: ['All(this)']
   any: ['Any(this) if this !~ Context|_db|DbSet']
   separator: ['Path.DirectorySeparatorChar|AltDirectorySeparatorChar|GetInvalidFileNameChars']
+  find: ['FirstOrDefault|SingleOrDefault(this) if this !~ Context|_db|Set$']
   is_empty: ['IsNullOrEmpty|IsNullOrWhiteSpace(0)']
   contains_any: ['IndexOfAny(this, 0)']
   search: ['Regex.IsMatch|Match(0, 1) if this ~ ^…\S*Regex$', 'IsMatch|Match(0, this)']

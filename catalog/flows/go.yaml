@@ -51,6 +51,10 @@ sources:
     - chi.URLParam()
     - httprouter.Params.ByName()
     - websocket.Conn.ReadMessage()
+    - net/http.Request.MultipartReader()
+    # Helpers from other modules.
+    - maybe .Param*|Query*|FormValue|GetParam*|GetQuery*|GetString|ReadString() if 0 ~ http\.Request$
+    - maybe .Bind*|Decode*|Parse*|Read*|Unmarshal*() -> 1 if 0 ~ http\.Request$
   archive:
     - archive/zip|archive/tar..Name|Linkname
     - cpio|rardecode|sevenzip|archiver|zip|tar..Name|Linkname|NameInArchive
@@ -77,6 +81,7 @@ sinks:
     - .Where|Or|And|Not|Order|OrderBy|Group|Having|Joins(0) if 0 !~ ^[{\[]|^…\S*\.(Eq|Like|Expr) and libraries ~ gorm|xorm and through !~ gin\s|echo\s
     - .First|Last|Take|Find|Delete(1) if 1 !~ ^[{\[] and receiver ~ (db|\btx|orm)\b and 0 !~ context
     - gorm.DB..First|Last|Take|Find|Delete(1) if 1 !~ ^[{\[]
+    - gorm.DB..Select|Table|Distinct(0) if 0 !~ ^[{\[]
   nosql-script-injection:
     - sure .$where =
     - bson.UnmarshalExtJSON(0) if use ~ \b(Find|Delete|Update|Count|Aggregate)\w*\s
@@ -141,6 +146,7 @@ sinks:
     - net.Dial|DialTimeout(1)
     - net/http/httputil.NewSingleHostReverseProxy(0)
     - resty|req..Get|Post|Put|Delete|Head(0) if through !~ Header
+    - net/http.Request(URL)
   open-redirect:
     - net/http.Redirect(2)
     - net/http.RedirectHandler(0)
@@ -226,6 +232,8 @@ sanitizers:
   path-traversal, no /:
     - path|path/filepath.Base|Ext()
     - .FormFile|FileHeader.Filename # The standard library keeps only the base name.
+    - multipart.Part.FileName()
+    - .NextPart.FileName()
   path-traversal:
     - maybe mux.Vars() # One segment of a route holds no slash.
     - maybe gin.Context.Param() if route ~ ^[^*]+$
@@ -261,6 +269,7 @@ validators:
     - unicode.IsLetter|IsDigit|IsNumber(0)
     # A check that returns an error passes when that is nil.
     - maybe not .valid*|check*|verify*(*)
+    - lo|funk.Contains(1)
   'no ; & | $ ` < > " '' / ( = space newline option':
     - net|net/netip.ParseIP|ParseAddr(0)
   path-traversal:
@@ -294,8 +303,8 @@ operations:
   join_items: ['strings.Join(0, 1)']
   join_paths: ['path|path/filepath.Join(*)', 'net/url.JoinPath(*)']
   decode: ['net/url.QueryUnescape|PathUnescape(0)', 'html.UnescapeString(0)', 'encoding/hex|encoding/base64..DecodeString(0)']
-  contains: ['slices|strings.Contains(0, 1)']
-  index_of: ['slices|strings.Index(0, 1)']
+  contains: ['slices|strings.Contains(0, 1)', 'strings.Count(0, 1)']
+  index_of: ['slices|strings.Index(0, 1)', 'strings.IndexByte|IndexRune(0, 1)']
   contains_any: ['strings.ContainsAny|ContainsRune|IndexAny(0, 1)']
   starts_with: ['strings|path/filepath.HasPrefix(0, 1)']
   search: ['regexp.MatchString|Match(1, 0)', '.MatchString|Match|FindStringSubmatch|FindString(0, this) if 1 ~ ^$ and through ~ regexp']
@@ -323,3 +332,7 @@ propagators:
   - .Read(this) -> 0
   - .ReadFrom(0) -> this
   - sqlx.In(0)
+  # These refuse a name that leaves their folder.
+  - os.OpenInRoot(this)
+  - os.OpenRoot|Root.Open*|Create|Mkdir*|Remove*|ReadFile|WriteFile(this)
+  - text/template..Execute(1) -> 0 if 0 ~ Buffer|Builder

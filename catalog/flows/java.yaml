@@ -47,6 +47,10 @@ marks:
   fast-hash: ['MessageDigest.getInstance() -> this if 0 ~ ^SHA-?(256|384|512)$']
   secure: ['setSecure() -> this']
   new-cookie: ['Cookie() -> this']
+  has-unread-feature:
+    - setFeature() -> this if 0 ~ ^… # Its name is defined elsewhere, or passed in.
+  sets-feature-in-block:
+    - setFeature|setProperty() if receiver ~ ^$ and 0 ~ doctype|secure.processing|external|dtd # As in Kotlin's `apply`.
 
 sources:
   request:
@@ -62,6 +66,7 @@ sources:
     - MultipartFile.getOriginalFilename()
     - Socket.getInputStream()
     - '@RequestParam|PathVariable|RequestBody|RequestHeader|CookieValue|RequestPart|QueryParam|PathParam|FormParam|HeaderParam|CookieParam'
+    - HttpServletRequest|request.getAttribute() if 0 ~ PATH_WITHIN_HANDLER|URI_TEMPLATE_VARIABLES|\.(include|forward)\.(request_uri|path_info)
   archive:
     - ZipEntry|JarEntry|*ArchiveEntry|getNextEntry|getNextJarEntry|getNextTarEntry|getNextZipEntry.getName()
     - ZipFile|JarFile.entries|getEntries|stream..getName()
@@ -98,20 +103,26 @@ sinks:
     - ProcessBuilder(*) if * ~ ^\[?…|\b<<shell>>\s
     - ProcessBuilder.command(*) if * ~ ^\[?…|\b<<shell>>\s
     - CommandLine.parse(0)
+    - RuntimeUtil.exec|execForStr|execForLines(0)
   argument-injection:
     - ProcessBuilder(*) if 0 ~ <<has-dangerous-options>>
     - ProcessBuilder.command(*) if 0 ~ <<has-dangerous-options>>
   code-injection:
     - ScriptEngine|getEngineByName|getEngineByExtension.eval(0)
     - GroovyShell|GroovyClassLoader.evaluate|parse|parseClass(0)
-    - ExpressionParser|SpelExpressionParser.parseExpression|parseRaw(0)
-    - parseExpression|parseRaw(0)
+    - ExpressionParser|SpelExpressionParser.parseExpression|parseRaw(0) if imports !~ SimpleEvaluationContext
+    - parseExpression|parseRaw(0) if imports !~ SimpleEvaluationContext
+    - likely parseExpression|parseRaw(0) if imports ~ SimpleEvaluationContext # That reaches no classes.
     - sure buildConstraintViolationWithTemplate(0)
     - Ognl|MVEL|ELProcessor|Eval|Interpreter.getValue|eval|me|compileExpression(0)
     - createValueExpression|createMethodExpression(1)
     - maybe JexlEngine.createExpression|createScript(0) # From version 3.3, it reaches few classes.
     - InitialContext|Context|JndiTemplate.lookup(0)
     - JMXConnectorFactory.connect|newJMXConnector(0)
+    - AviatorEvaluator|AviatorEvaluatorInstance.execute|compile|exec(0)
+    - ExpressRunner.execute(0)
+    - evaluateString(1) if imports ~ mozilla
+    - Context.eval(1) if imports ~ graalvm
   unsafe-reflection:
     - Class.forName(0)
     - loadClass(0)
@@ -166,6 +177,7 @@ sinks:
     - FileUtils.readFileToString|readFileToByteArray|writeStringToFile|writeByteArrayToFile|openInputStream|openOutputStream|forceDelete|deleteDirectory|deleteQuietly|write(0)
     - FileUtils.copyInputStreamToFile|copyToFile|copyURLToFile(1)
     - FileUtils.copyFile|moveFile(0, 1)
+    - FileUtil.writeBytes|writeFromStream|writeString|writeUtf8String(1)
     - FileCopyUtils.copyToByteArray(0) if 0 ~ File$
     - FileCopyUtils.copy(1)
     - MultipartFile.transferTo(0)
@@ -176,7 +188,7 @@ sinks:
     - Files.exists|isRegularFile|isDirectory(0)
   ssrf:
     - sure openConnection|openStream(this)
-    - RestTemplate|RestOperations.getForObject|getForEntity|postForObject|postForEntity|exchange|put|delete(0)
+    - RestTemplate|RestOperations.getForObject|getForEntity|postForObject|postForEntity|exchange|execute|put|delete(0)
     - WebClient|RestClient|HttpRequest..uri|baseUrl(0)
     - WebClient|RestClient.create(0)
     - HttpRequest.newBuilder(0)
@@ -184,6 +196,9 @@ sinks:
     - Request.Builder..url(0)
     - Jsoup.connect(0)
     - DriverManager.getConnection(0)
+    - URL.getContent(this)
+    - ImageIO|IOUtils|FileUtils.read|toString|toByteArray|copyURLToFile(0) if 0 ~ \bURL$
+    - HttpUtil|HttpUtils|Unirest|HttpRequest.get|post|createGet|createPost|download*(0) if this ~ ^…\S*(Utils?|Unirest|hutool\S*)$
   open-redirect:
     - sure sendRedirect|RedirectView(0)
     - .*ServletResponse|HttpHeaders.setHeader|addHeader|add|set(1) if 0 ~ ^location$
@@ -193,11 +208,12 @@ sinks:
     - ResponseEntity..location(0)
     - HttpHeaders.setLocation(0)
   unsafe-deserialization:
-    - ObjectInputStream|XMLDecoder.readObject|readUnshared(this) if marks !~ restricted
+    - ObjectInputStream|XMLDecoder|HessianInput|Hessian2Input.readObject|readUnshared(this) if marks !~ restricted
     - XStream.fromXML(0) if marks !~ restricted
     - SerializationUtils.deserialize(0)
     - Yaml.load|loadAll(0) if marks !~ restricted
     - Kryo.readClassAndObject(0)
+    - JSON|JSONObject.parse|parseObject(0) if 1+ ~ SupportAutoType
   xxe:
     - sure DocumentBuilder|newDocumentBuilder|SAXParser|newSAXParser|XMLReader|getXMLReader|createXMLReader.parse(0) if marks ~ made-here and marks !~ entities-off
     - sure read|build(0) if through ~ SAXReader|SAXBuilder and marks ~ made-here and marks !~ entities-off
@@ -208,6 +224,10 @@ sinks:
     # A parser that was made elsewhere may have been set up there.
     - maybe DocumentBuilder|SAXParser|XMLReader|Digester.parse(0) if marks !~ made-here|entities-off
     - maybe Unmarshaller|createUnmarshaller.unmarshal(0) if marks !~ entities-off and 0 !~ XMLStreamReader|XMLEventReader|SAXSource|Node|Document
+    # Given a source and not a document, these parse it with a parser of their own.
+    - XPath|newXPath.evaluate(1) if 1 ~ InputSource
+    - XPathExpression|compile.evaluate(0) if 0 ~ InputSource
+    - maybe Validator|newValidator.validate(0) if 0 ~ StreamSource and marks !~ entities-off
   trust-boundary:
     - HttpSession|getSession.setAttribute|putValue(0, 1) if within !~ <<login>> and route !~ <<login>>
   regex-injection:
@@ -259,6 +279,11 @@ sinks:
     - save|saveAndFlush|persist|merge(**) if fields ~ <<rights-field>>
   endless-token:
     - Jwts..compact() if through !~ expir and also !~ expir
+  external-entities-on:
+    # These parsers resolve entities unless they are told not to, wherever the document is from.
+    - DocumentBuilder|newDocumentBuilder|SAXParser|newSAXParser|XMLReader|getXMLReader|xmlReader|createXMLReader.parse(0) if marks ~ made-here and marks !~ entities-off|unread-feature and 0 !~ getResource
+    - read|build(0) if through ~ SAXReader|SAXBuilder and marks ~ made-here and marks !~ entities-off|unread-feature and 0 !~ getResource
+    - createXMLStreamReader|createXMLEventReader(0) if marks ~ made-here and marks !~ entities-off and 0 !~ getResource
 
 sanitizers:
   all:
@@ -321,6 +346,7 @@ sanitizers:
     - getServletPath|getPathInfo()
   no parent:
     - getServletPath() # The container has resolved it.
+    - FilenameUtils.normalize() # It returns null for a name that leaves its folder.
 
 validators:
   all:
@@ -330,10 +356,15 @@ validators:
     - not isAbsolute(this)
   path-traversal:
     - FileUtils|FilenameUtils.directoryContains(1)
+  no parent:
+    - FilenameUtils.normalize(0)
 
 assertions:
   all:
     - Integer|Long|UUID.parseInt|parseLong|fromString(0)
+    - likely valueOf(0) if this ~ ^…\w+$ and this !~ String|Status|Type$
+  no parent:
+    - Assert.doesNotContain(0) if 1 ~ ^\.\./?$
 
 views:
   ssrf, open-redirect: ['getHost|getAuthority|toURL(this)', 'URL|URI(0) if 1 ~ ^$', 'URI.create(0)']
@@ -385,7 +416,7 @@ operations:
 
 propagators:
   - Base64..encode*|decode*(0)
-  - StringReader|ByteArrayInputStream|InputStreamReader|Buffered*|InputSource|StreamSource|ObjectInputStream|XMLDecoder|GZIPInputStream|StringTokenizer|Scanner|URL|URI|JMXServiceURL(*)
+  - StringReader|ByteArrayInputStream|InputStreamReader|Buffered*|InputSource|StreamSource|ObjectInputStream|XMLDecoder|HessianInput|Hessian2Input|GZIPInputStream|StringTokenizer|Scanner|URL|URI|JMXServiceURL(*)
   - StringUtils|String|Arrays|Objects.substring*|remove*|join|valueOf|copyOf*|toString|defaultIf*|replace*(*)
   - System.arraycopy(0) -> 2
   - IOUtils|StreamUtils.copy(0) -> 1

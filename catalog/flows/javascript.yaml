@@ -11,6 +11,7 @@ entry_points:
       - .fastify|server|app.route() if 0 ~ ^…$
       - .get|post|put|patch|delete|all() if 0 ~ ^/ and 1 ~ . and imports ~ \b(express|fastify|koa\S*|restify|hono)\s
       - http|https|http2.createServer()
+      - http|https|http2.createServer.on() if 0 ~ ^request$
     parameters: [req, res]
     signature: [req|request|_req, res|response|resp|reply|_res]
     returns: handler.result
@@ -68,6 +69,8 @@ marks:
   reads-entries: ['.on() if 0 ~ ^entry$']
   redirects: ['@.Redirect']
   not-html: ['.res|response|Response..attachment()']
+  has-no-prototype:
+    - Object.create() -> result if 0 ~ ^null$
 
 sources:
   request:
@@ -152,7 +155,9 @@ sinks:
     - child_process.fork(0) if 0 !~ /
     - child_process.spawn|spawnSync|execFile|execFileSync(1) if shell ~ true
     - child_process.spawn|spawnSync|execFile|execFileSync(1) if 0 ~ ^(\S*/)?<<shell>>$
-    - execa.command|commandSync|execaCommand|execaCommandSync(0)
+    - execa.shell|shellSync|command|commandSync|execaCommand|execaCommandSync(0)
+    - shell-exec|exec-sh|execa-sync|sync-exec|await-exec(0)
+    - node-cmd|sudo-prompt|child-process-es6-promise|promisify-child-process|teen_process.run|runSync|get|exec(0)
   argument-injection:
     - child_process.spawn|spawnSync|execFile|execFileSync(1) if 0 ~ <<has-dangerous-options>> and 1 !~ ^\{
     - execa|cross-spawn(1) if 0 ~ <<has-dangerous-options>> and 1 !~ ^\{
@@ -210,7 +215,8 @@ sinks:
   prototype-pollution:
     - lodash|hoek|@hapi/hoek..merge|mergeWith|defaultsDeep(1+)
     - lodash|object-path|dot-prop.set|setWith(1)
-    - operator.set_chosen(0)
+    - operator.set_chosen(0) if marks !~ has-no-prototype
+    - likely operator.set_chosen(0) if marks ~ has-no-prototype # What it holds may still have one.
   unescaped-output:
     - .bypassSecurityTrustHtml(0)
   autoescape-off:
@@ -237,6 +243,10 @@ sinks:
     - rimraf|mkdirp.sync|rimraf|rimrafSync|mkdirp(0)
     - sharp(0) if 0 ~ /|\.(join|resolve)$
     - .mv(0)
+    - fs|fs-extra|graceful-fs..readFileAsync|writeFileAsync|appendFileAsync|unlinkAsync|readdirAsync|mkdirAsync(0)
+    # A file system that is passed in, or wrapped.
+    - .createReadStream|createWriteStream|readFileSync|writeFileSync|unlinkSync(0) if 0 !~ ^\{
+    - make-dir(0)
   path-probe:
     - fs|fs/promises|fs-extra|graceful-fs..stat|statSync|lstat|lstatSync|exists|existsSync|access|accessSync|pathExists(0)
   unrestricted-upload:
@@ -382,6 +392,7 @@ sanitizers:
   no parent:
     - path|upath..normalize() if 0 ~ ^/…
     - path|upath..join|resolve() if 0 ~ ^/$
+    - URL|url..pathname if api ~ URL\.\w+$ # The parser resolves `..`.
   no unresolved option:
     - path|upath..resolve()
     - fs|fs/promises|fs-extra..realpath|realpathSync()
@@ -420,6 +431,7 @@ sanitizers:
   path-traversal, no /:
     - path..basename|extname()
     - sanitize-filename|filenamify()
+    - path..parse.base|name|ext
   path-traversal:
     - resolve-path()
     - .req|Request.file|files..path|filename|destination
@@ -462,8 +474,10 @@ operations:
   new_error: ['Error|TypeError|RangeError(0)']
   new_promise: ['Promise()']
   remove: ['.delete() if this ~ ^\{']
-  identity: ['Object.freeze(0)', 'Promise.resolve|all(0)', 'Array.from(0)', 'zod|joi|yup..object(0)', '.promisify(0)', '.bind(this)', 'String(0)']
-  contains: ['lodash.includes|has(0, 1)', 'Object.hasOwn(0, 1)', '.hasOwnProperty|hasOwn|hasOwnProp.call(0, 1)']
+  identity: ['Object.freeze(0)', 'Promise.resolve|all(0)', 'Array.from(0)', 'zod|joi|yup..object(0)', '.promisify|promisifyAll|pify(0)', '.bind|catch|finally(this)', 'String(0)']
+  contains: ['lodash.includes|has(0, 1)', 'Object.hasOwn(0, 1)', 'Object.getOwnPropertyDescriptor(0, 1)']
+  has_member: ['Reflect.has(0, 1)']
+  find: ['.find(this) if 1 ~ ^$']
   starts_with: ['lodash.startsWith(0, 1)']
   search: ['.test|exec(0, this) if this !~ ^[…{] and through !~ child_process|\bdb\s', '.test(0, this)', '.match|search(this, 0) if 0 !~ ^\{', '@.Matches(0)', '@schema.pattern(0)']
   replace_first: ['.replace(this, 0, 1)']

@@ -25,11 +25,6 @@ sinks:
     - handler.spring(0) if returns ~ ^$ and 0 ~ <<markup>> and marks ~ returns-body and marks !~ not-html
   error-disclosure:
     - '*Response|response.writer.print|println|write|append(0)'
-  # These parsers resolve entities unless they are told not to, wherever the document is from.
-  external-entities-on:
-    - newDocumentBuilder|newSAXParser|getXMLReader|xmlReader|createXMLReader.parse(0) if marks ~ made-here and marks !~ entities-off and 0 !~ getResource
-    - createXMLStreamReader|createXMLEventReader(0) if marks ~ made-here and marks !~ entities-off and 0 !~ getResource
-    - read|build(0) if through ~ SAXReader|SAXBuilder and marks ~ made-here and marks !~ entities-off and 0 !~ getResource
   password-logged:
     - println|print(0) if api ~ ^print
   regex-injection:

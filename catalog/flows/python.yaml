@@ -91,6 +91,11 @@ marks:
     - lxml..HTMLParser() -> this
   entities-on: ['.setFeature() -> this if 0 ~ external.(ges|pes|general|parameter) and 1 ~ ^(true|1)$']
   escapes: ['jinja2..Template|Environment() -> this if autoescape !~ ^$|false']
+  confines-path:
+    - os.path.commonpath|commonprefix()
+    - .is_relative_to|relative_to()
+    - .startswith(this) if lacks ~ unresolved and this ~ path
+    - .contains() if 0 ~ ^\.\./?$
 
 sources:
   request:
@@ -119,6 +124,7 @@ sources:
     - zipfile|tarfile|py7zr|rarfile..namelist|infolist|getnames|getmembers|filelist
     - tarfile..name|linkname if api !~ ^tarfile\.\w+$
     - tarfile.open|TarFile()
+    - arpy|libarchive|rpmfile|cpioarchive..archived_files|pathname|getmembers
   model:
     - .chat.completions|ChatCompletion.create|parse|acreate()
     - .ChatCompletion|Completion|completions|responses.create()
@@ -158,7 +164,7 @@ sinks:
     - sqlalchemy|sqlmodel..text|literal_column(0)
     - .db.text(0)
     - sure .read_sql|read_sql_query(0, sql)
-    - sure .query|fetch|fetchrow|fetchval|fetch_all|fetch_one|sql|raw|run|exec|prepare(0, query) if 0 ~ <<sql>>
+    - sure .query|select|fetch|fetchrow|fetchval|fetch_all|fetch_one|sql|raw|run|exec|prepare(0, query) if 0 ~ <<sql>>
     - .fetch_all|fetch_one|fetch_val|iterate(query) if query ~ <<sql>>
   nosql-injection:
     - sure .find|find_one|find_one_and_update|find_one_and_delete|update_one|update_many|delete_one|delete_many|count_documents|aggregate(0, filter) if libraries ~ mongo|motor and 0 ~ ^[{\[]|json$
@@ -171,7 +177,11 @@ sinks:
     - os.spawnl|spawnlp|spawnv|spawnvp(1)
     - subprocess|commands.getoutput|getstatusoutput(0)
     - subprocess.run|call|check_call|check_output|Popen(0, args) if shell ~ true
-    - subprocess.run|call|check_call|check_output|Popen(0, args) if 0 ~ ^[^\[]|^\[(…(\s|\]|$)|…\S*(args|form|get|split)\b|(\S*/)?<<shell>>\s)|(…|<<shell>>|\b(python|perl|php|su)\S*) [-/]c\s
+    # With no shell, data matters only if it starts the program's name. Only there can it be absolute.
+    - subprocess.run|call|check_call|check_output|Popen(0, args) if 0 ~ ^[^\[] and lacks !~ absolute
+    - maybe subprocess.run|call|check_call|check_output|Popen(0, args) if 0 ~ ^[^\[] and shell ~ ^…
+    - maybe subprocess.run|call|check_call|check_output|Popen(0, args) if 0 ~ ^[^\[] and ** ~ .
+    - subprocess.run|call|check_call|check_output|Popen(0, args) if 0 ~ ^\[(…(\s|\]|$)|…\S*(args|form|get|split)\b|(\S*/)?<<shell>>\s)|(…|<<shell>>|\b(python|perl|php|su)\S*) [-/]c\s
     - asyncio..create_subprocess_shell|create_subprocess_exec(0)
     - pty|pexpect.spawn|run(0)
     - .exec_command(0)
@@ -181,6 +191,8 @@ sinks:
     - asyncio..create_subprocess_exec(1+) if 0 ~ <<has-dangerous-options>>
     - maybe subprocess.run|call|check_call|check_output|Popen(0, args) if 0 ~ ^\[…\S*\s[a-z]+\s and shell !~ true
     - git..clone_from|clone|ls_remote(0)
+    - subprocess.run|call|check_call|check_output|Popen(0, args) if 0 ~ ^[^\[…] and 0 ~ <<has-dangerous-options>> and shell !~ true
+    - subprocess.run|call|check_call|check_output|Popen(0, args) if 0 ~ shlex\.split and shell !~ true
   code-injection:
     - eval|exec|execfile|compile(0)
     - builtins.eval|exec(0)
@@ -291,7 +303,8 @@ sinks:
     - pandas.read_csv|read_excel|read_json|read_parquet(0) if 0 ~ /|\.join$
     - PIL|tarfile|sqlite3|cv2..open|connect|imread|imwrite(0) if 0 ~ /|\.join$
     - .extractall(0, path)
-    - tarfile..extractall(this) if filter ~ ^$|trusted and members ~ ^$
+    - tarfile..extractall(this) if filter ~ ^$|trusted and members ~ ^$ and earlier !~ confines-path
+    - likely tarfile..extractall(this) if filter ~ ^$|trusted and members ~ ^$ and earlier ~ confines-path
     - tarfile..extract(0) if filter ~ ^$|trusted
     - shutil.unpack_archive(0)
   path-probe:
@@ -312,6 +325,9 @@ sinks:
     - .AsyncHTTPClient|HTTPClient.fetch(0)
     - socket..create_connection|connect(0)
     - pycurl..setopt(1) if 0 ~ URL$
+    - requests|httpx..Request(1, url)
+    - maybe .*session|*client|http.request(1, url) if 0 ~ ^(get|post|put|patch|delete|head|)$ and libraries ~ requests|httpx|aiohttp
+    - maybe .*session|*client.get|post|put|patch|delete|head(0, url) if timeout ~ . and libraries ~ requests|httpx|aiohttp
   open-redirect:
     - sure .redirect|HttpResponseRedirect|HttpResponsePermanentRedirect|RedirectResponse|HTTPFound|HTTPSeeOther(0, url, location)
     - .send_header|set_header(1) if 0 ~ ^location$
@@ -528,6 +544,8 @@ validators:
     - .is_relative_to(this) if lacks ~ unresolved
   error-disclosure:
     - isinstance(0) # Code that sorts errors by type chooses what to show.
+  sql-injection:
+    - hasattr(1)
 
 assertions:
   all:
@@ -540,6 +558,7 @@ assertions:
     - django..safe_join(1+)
 
 views:
+  sql-injection: ['.lstrip|removeprefix(this) if 0 ~ ^[-+]+$']
   ssrf, open-redirect: [.netloc|hostname|host, 'urllib|six|werkzeug..urlparse|urlsplit|url_parse|urljoin(*)']
   path-traversal:
     - os.path|posixpath.normpath|abspath|realpath|relpath|dirname|expanduser(0)
@@ -565,8 +584,8 @@ operations:
   separator: [os..sep]
   parent_folder: [os..pardir]
   search: ['re.search(1, 0)', 're.compile.search(0, this)', '@.Query|Path|Form|Field|constr(pattern, regex)', '@.RegexField|RegexValidator(0, regex)']
-  match_start: ['re.match(1, 0)', 're.compile.match(0, this)']
-  match_whole: ['re.fullmatch(1, 0)', 're.compile.fullmatch(0, this)']
+  match_start: ['re.match(1, 0)', 're.compile.match(0, this)', '.*pattern|*regex|*_re.match(0, this) if 1 ~ ^$']
+  match_whole: ['re.fullmatch(1, 0)', '.fullmatch(0, this) if 1 ~ ^$']
   replace: ['.replace(this, 0, 1) if this !~ ^…os$']
   replace_matches: ['re.sub(2, 0, 1)', 're.compile.sub(1, this, 0)']
   join_items: ['.join(0, this) if 1 ~ ^$ and api !~ (^|\.)(\w*path|shlex)\.join$']

@@ -10,9 +10,9 @@ rules:
     from: [request, model, console]
     replaces: [CWE-564]
     may_be_intended: whole
-    harmless_without: ["' outside-single-quotes", '" outside-double-quotes', "' \" ( ; ="]
+    harmless_without: ["' outside-single-quotes", '" outside-double-quotes', "` outside-backticks", "' \" ( ; ="]
     in_libraries:
-      meant_for_it: 'sql|query|statement|stmt|clause|where|condition|expr|table|column|schema|database|field|order|group|having|join|filter|index|type|definition|template|prefix|suffix|name$'
+      meant_for_it: 'sql|query|statement|stmt|clause|where|condition|expr|table|column|schema|database|field|order|group|having|join|filter|index|(?:^|data|sql|db|value)_?type|definition|template|prefix|suffix|name$'
     description: Untrusted data becomes part of an SQL statement, so it can change what the statement does.
     advice: Keep the statement constant and pass the data as bound parameters.
   - id: nosql-injection
@@ -50,6 +50,7 @@ rules:
     harmless_without: ['; & | $ `', "' outside-single-quotes", '" $ ` outside-double-quotes']
     in_libraries:
       meant_for_it: &command '(?:cmd|command|script|shell|program|exe|exec|executable|binary|bin|editor|pager|compiler|interpreter)(?:s|_?(?:line|path|name|str|string|args))?$'
+      counts_constructors: true
     description: Untrusted data becomes part of a command that the system runs.
     advice: Run a fixed program without a shell, and pass the data as one argument.
   - id: argument-injection
@@ -67,6 +68,7 @@ rules:
     in_libraries:
       meant_for_it: '(?:cmd|command|arg|argv|argument|param|parameter|flag|option|opt|switch|extra|rest|action|verb)s?(?:_?(?:list|array|line))?$'
       counts_whole: true
+      counts_constructors: true
     description: Untrusted data is passed to a program that reads it as an option if it starts with a dash, and some of that program's options run commands or write files.
     advice: Put `--` before the data, or refuse data that starts with a dash.
   - id: piped-open
@@ -221,7 +223,7 @@ rules:
     may_be_intended: whole
     harmless_without: &path [/, parent absolute]
     in_libraries:
-      meant_for_it: 'path|file|dir|folder|root|base|dest|dst|target|src|source|location|resource|name|prefix|suffix|ext|out|input|cwd|home|template|view|conf|module|package|pattern|opt|arg|context|ctx|^.{0,2}$'
+      meant_for_it: 'path|file|dir|folder|root|base|dest|dst|target|src|source|location|resource|prefix|suffix|ext|out|input|cwd|home|template|view|conf|module|package|pattern|opt|arg|context|ctx|^.{0,2}$'
     description: Untrusted data chooses a file path, so it can reach files outside the intended folder.
     advice: Keep only the file's base name, or resolve the path and check that it stays inside the folder.
   - id: path-probe
@@ -280,6 +282,7 @@ rules:
     severity: medium
     confidence: 80
     from: [request, browser]
+    likely_harmless_if: [earlier ~ clears-host]
     safe_after: '[^/:]/|^/[^/\\]|\?|#'
     harmless_without: [unrooted authority, '. : /']
     description: Untrusted data chooses where a visitor is sent, so a link to this site can lead anywhere.
@@ -311,6 +314,8 @@ rules:
     confidence: 80
     from: [request]
     replaces: [CWE-776]
+    # Few features are set for any other reason.
+    likely_harmless_if: [marks ~ has-unread-feature, earlier ~ sets-feature-in-block]
     harmless_without: ['<']
     in_libraries: { meant_for_it: 'path|file|config|resource|schema|xsl', counts_whole: true }
     description: Untrusted XML is read by a parser that resolves entities, which can read files and reach other hosts.
@@ -333,6 +338,7 @@ rules:
     confidence: 65
     description: The parser is set to resolve entities, so a document can read files and reach other hosts.
     advice: Leave entity resolution off.
+    likely_harmless_if: [earlier ~ sets-feature-in-block]
   - id: trust-boundary
     title: Untrusted data stored in the session
     category: injection
@@ -677,6 +683,12 @@ terms:
   # Names of functions that are probably checks of a path, or of an address.
   path-check: '(?:valid|safe|secure|saniti[sz])\w*(?:path|file_?name|dir|folder)|(?:path|file_?name|dir|folder)\w*(?:valid|safe|allowed)|travers|zip_?slip|(?:within|inside|is_?sub|is_?child|is_?descendant)\w*$'
   address-check: '(?:safe|allow|trust|local|internal|private|public|relative|same)\w*(?:url|uri|host|origin|redirect|address|domain|ip$)|(?:url|uri|host|origin|redirect|address|domain)\w*(?:safe|allowed|trusted)|valid\w*(?:redirect|host|origin|return|next|ip$)|ssrf'
+  # Names of functions that probably hold a text to a strict format.
+  format-check: '(?:valid|safe|legal|allowed)[a-z_]*(?:ident|column|field|table|sort|order|sql|name|slug|_id|(?-i:I[dD])|host|domain|ref$|branch|version|command|cmd|arg)\w*$|(?:ident\w*|column|field|name|slug|host|domain)_?(?:is_?)?(?:valid|safe|legal|allowed)$|validators?\.(?:domain|hostname|slug|uuid|ipv[46])$'
+  # Among `viewed`: the host of an address.
+  host: '\b(?:get)?(?:host|hostname|host_str|netloc|authority|origin|domain) '
+  # The start of a line for a shell.
+  command-line: '^(?:sudo |/\S*/)?(?:git|hg|svn|ssh|scp|rsync|curl|wget|tar|unzip|zip|rm|mv|cp|cat|ls|cd|mkdir|chmod|chown|mount|grep|ps|kill|lsof|ping|nslookup|docker|kubectl|systemctl|iptables|npm|pip3?|python3?|java|sh|bash|ffmpeg|openssl|mysql\w*|psql) '
   file-verb: 'read|write|open|save|load|copy|move|delete|extract|zip|walk|glob|connect|serve|send_?file|file$|dir$|^to_(?:csv|json|excel|pickle)|^(?:create|mk|rm)|scanner'
   extraction: 'extract|unzip|untar|unpack|unarchive|decompress|uncompress|(?:zip|tar|archive)\w*\.\w*(?:write|expand)'
   # In `through`: a `File` or a `Path` of the JVM.
@@ -720,6 +732,7 @@ vocabulary:
   cookie_session: '(?:^| )(?:flask_login|flask_session|express-session|cookie-session|koa-session|rack/session\S*|@fastify/(?:secure-)?session|\S*(?:gorilla|gin-contrib)/sessions|\S*\.Authentication\.Cookies) |\bflask session |\.http HttpSession '
   session_guard: 'session|login_?required|logged_?in|signed_?in|is_?auth|current_?user|^authorize$|(?:ensure|require)_?(?:auth|login|user)'
   csrf_defence: '[cx]srf|csurf|anti_?forgery|same_?site|flask_wtf|lusca|nosurf|sec-fetch-site|CrossOriginProtection|\b(?:origin|referr?er) |springframework\.security|RazorPages|django|sinatra|ActionController'
+  safety_switch: 'allow(?:[^e]|$)|unsafe|insecure|strict|trust|secure|sandbox|protect|(?:skip|no|disable|enable)\w*(?:check|valid|saniti)|safe_?mode|^(?:check|validate|sanitize)'
   form_input: '\b(?:form|FormValue|PostForm\w*|getParameter|RequestParam|FromForm|urlencoded|Grape) '
   password: '^(?:\w*[_-]?)(?:password|passwd|passphrase|pwd)\d?$|^(?:pass|pw|passw)$'
   internal_exception: '^$|(?:^|\.)(?:Base|Runtime|IO|OS)?(?:Exception|Error)$|Throwable|SQL|Database|Operational'

@@ -259,6 +259,8 @@ examples:
             strict.setFeature("http://apache.org/xml/features/disallow-doctype-decl", true);
             loose.newSAXParser().parse(request.getInputStream(), null); // finding: xxe
             strict.newSAXParser().parse(request.getInputStream(), null); // clean: xxe
+            loose.newSAXParser().parse(Inbox.next(), null); // finding: external-entities-on
+            strict.newSAXParser().parse(Inbox.next(), null); // clean: external-entities-on
             request.getSession().setAttribute("kind", text); // finding: trust-boundary
             request.getSession().setAttribute("size", text.length()); // clean: trust-boundary
             Pattern.compile(text); // finding: regex-injection

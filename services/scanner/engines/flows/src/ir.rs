@@ -575,6 +575,27 @@ impl Variable {
 }
 
 impl Function {
+    /// A private function at the top level, with no parameters and no body yet.
+    pub(crate) fn new(name: Name, lines: RangeInclusive<u32>) -> Self {
+        Self {
+            name,
+            line: *lines.start(),
+            lines,
+            parent: TOP_LEVEL,
+            class: None,
+            receiver: None,
+            parameters: Vec::new(),
+            returns: None,
+            annotations: Vec::new(),
+            body: None,
+            is_constructor: false,
+            is_public: false,
+            can_name_itself: false,
+            is_extension: false,
+            outer_names: Vec::new(),
+        }
+    }
+
     /// Whether reading the member of its name calls it.
     pub(crate) fn is_getter(&self) -> bool {
         let mut names = self.annotations.iter().filter_map(Expr::last_name);
@@ -590,6 +611,23 @@ impl Function {
         let mut names = Vec::new();
         if let Some(body) = &self.body {
             body.walk(&mut |expr| names.extend(expr.last_name().cloned()));
+        }
+        names.sort_unstable();
+        names.dedup();
+        names
+    }
+
+    /// The variables that its body assigns to, in order and each once.
+    pub(crate) fn assigned_names(&self) -> Vec<Name> {
+        let mut names = Vec::new();
+        if let Some(body) = &self.body {
+            body.walk(&mut |expr| {
+                if let Kind::Assign(pair) = &expr.kind
+                    && let Kind::Name(name) = &pair[0].kind
+                {
+                    names.push(name.clone());
+                }
+            });
         }
         names.sort_unstable();
         names.dedup();
@@ -615,6 +653,22 @@ impl Function {
 }
 
 impl Module {
+    /// A module with nothing in it yet, not even its top level.
+    pub(crate) fn new(path: RepoPath, language: Language, namespace: Name) -> Self {
+        Self {
+            path,
+            language,
+            namespace,
+            imports: Vec::new(),
+            functions: Vec::new(),
+            classes: Vec::new(),
+            aliases: Vec::new(),
+            exports: Vec::new(),
+            syntax_error: None,
+            wide_lines: None,
+        }
+    }
+
     /// Where `span` is, with its columns as reports count them.
     pub(crate) fn location(&self, span: Span) -> Location {
         let mut region = Region::lines(span.line, span.end_line);

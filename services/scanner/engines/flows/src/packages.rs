@@ -66,7 +66,8 @@ impl Packages {
     ) -> FxHashSet<FunctionRef> {
         let serving = entries
             .iter()
-            .filter(|entry| entry.model.kind != EntryKind::Consumer && !entry.model.is_middleware);
+            .filter(|entry| entry.model.kind != EntryKind::Consumer && !entry.model.is_middleware)
+            .filter(|entry| !is_demonstration(&program.modules[entry.module].path));
         let serving: Vec<_> = serving.filter_map(|entry| self.folder(entry.module)).collect();
         if serving.len() >= ENTRIES_OF_AN_APPLICATION {
             return FxHashSet::default();
@@ -112,6 +113,11 @@ pub(crate) fn named_folders(tree: &Tree, language: Language) -> FxHashMap<Name, 
     let named =
         |path: &RepoPath| Some((name_in(&tree.read_text(path).ok()?)?, path.folder().into()));
     manifests.filter_map(named).collect()
+}
+
+/// Whether the file only shows a library in use, so that a server in it makes no application.
+fn is_demonstration(path: &RepoPath) -> bool {
+    ["example*", "demo*", "sample.*"].iter().any(|name| fits(name, path.file_name()))
 }
 
 /// The function that `function` is written in, and those that call something of its name.

@@ -166,6 +166,9 @@ pub(crate) struct LibraryUse {
     /// Data is a finding even if it is not joined with the library's own text.
     #[serde(default)]
     pub counts_whole: bool,
+    /// So is what a constructor is given, and a method uses later.
+    #[serde(default)]
+    pub counts_constructors: bool,
 }
 
 impl Rule {
@@ -322,6 +325,8 @@ pub(crate) struct Vocabulary {
     pub csrf_defence: Option<LazyRegex>,
     /// A name that shows that a program takes what another site's form can send.
     pub form_input: Option<LazyRegex>,
+    /// The name of a setting that turns a check on or off.
+    pub safety_switch: Option<LazyRegex>,
     /// A field that holds a password.
     pub password: LazyRegex,
     /// Exception types whose messages are not written for users.
@@ -337,6 +342,7 @@ impl Vocabulary {
             &self.session_guard,
             &self.csrf_defence,
             &self.form_input,
+            &self.safety_switch,
         ];
         [
             &self.guard,

@@ -35,8 +35,9 @@ impl Hazards {
     pub(crate) const PROTOTYPE: Self = Self(1 << 11);
     /// It has not been serialized as JSON.
     const UNSERIALIZED: Self = Self(1 << 12);
+    pub(crate) const OUTSIDE_BACKTICKS: Self = Self(1 << 14);
 
-    const NAMED: [(&'static str, Self); 12] = [
+    const NAMED: [(&'static str, Self); 13] = [
         ("parent", Self::PARENT),
         ("absolute", Self::ABSOLUTE),
         ("option", Self::OPTION),
@@ -45,6 +46,7 @@ impl Hazards {
         ("unresolved", Self::UNRESOLVED),
         ("outside-single-quotes", Self::OUTSIDE_SINGLE_QUOTES),
         ("outside-double-quotes", Self::OUTSIDE_DOUBLE_QUOTES),
+        ("outside-backticks", Self::OUTSIDE_BACKTICKS),
         ("prototype", Self::PROTOTYPE),
         ("unserialized", Self::UNSERIALIZED),
         ("space", Self(1 << b' ')),

@@ -52,6 +52,8 @@ pub(crate) enum Operation {
     Every,
     /// The same for at least one.
     Any,
+    /// Returns the first element for which a function is true.
+    Find,
     Length,
     IsEmpty,
     /// Moves a list's elements about.
@@ -85,6 +87,8 @@ pub(crate) enum Operation {
     IndexOf,
     /// Whether a collection or a text holds an item.
     Contains,
+    /// Whether an object has a member, which it may have inherited.
+    HasMember,
     /// Whether a text holds any character of another.
     ContainsAny,
     Equals,

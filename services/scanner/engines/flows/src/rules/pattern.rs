@@ -64,6 +64,8 @@ pub(crate) enum Subject {
     Hooks,
     /// The hazards that the data at the pattern's positions is shown not to have.
     Lacks,
+    /// The views that the data at the pattern's positions was taken through, such as `hostname`.
+    Viewed,
     /// The names in the conditions of the branches around it.
     Guards,
     /// The names that its result is given, and the name of its function.
@@ -220,6 +222,7 @@ impl Condition {
             "through" => Subject::Through,
             "marks" => Subject::Marks,
             "lacks" => Subject::Lacks,
+            "viewed" => Subject::Viewed,
             "guards" => Subject::Guards,
             "use" => Subject::Use,
             "within" => Subject::Name,

@@ -49,7 +49,11 @@ pub(super) fn lower(cx: &mut Lowering, node: Node) -> Option<Kind> {
             Kind::Index(Box::new([cx.lower(tested_object(node)), cx.lower(node.first())]))
         }
         "element_access_expression" => {
-            let object = cx.lower(node.field("expression"));
+            let mut object = cx.lower(node.field("expression"));
+            // ASP.NET's `Request["a"]` is short for `Request.Params["a"]`.
+            if object.last_name().is_some_and(|name| name == "Request") {
+                object = cx.here(Kind::Member(Box::new(object), "Params".into()));
+            }
             Kind::Index(Box::new([object, cx.lower(node.field("subscript").first())]))
         }
         "generic_name" | "predefined_type" | "qualified_name" => {

@@ -34,18 +34,7 @@ pub(super) struct ScopeStart(usize);
 
 impl Draft {
     pub(super) fn new(path: &RepoPath, language: Language) -> Self {
-        let module = Module {
-            path: path.clone(),
-            language,
-            namespace: Name::default(),
-            imports: Vec::new(),
-            functions: Vec::new(),
-            classes: Vec::new(),
-            aliases: Vec::new(),
-            exports: Vec::new(),
-            syntax_error: None,
-            wide_lines: None,
-        };
+        let module = Module::new(path.clone(), language, Name::default());
         let (variables, bound, free) = Default::default();
         let mut draft = Self { module, function: TOP_LEVEL, variables, bound, free };
         draft.start_function(Name::default(), 1);
@@ -68,23 +57,8 @@ impl Draft {
         if self.function == TOP_LEVEL {
             self.free.clear();
         }
-        self.module.functions.push(Function {
-            name,
-            lines: line..=line,
-            line,
-            parent: self.function,
-            class: None,
-            receiver: None,
-            parameters: Vec::new(),
-            returns: None,
-            annotations: Vec::new(),
-            body: None,
-            is_constructor: false,
-            is_public: false,
-            can_name_itself: false,
-            is_extension: false,
-            outer_names: Vec::new(),
-        });
+        let function = Function { parent: self.function, ..Function::new(name, line..=line) };
+        self.module.functions.push(function);
         self.function = self.module.functions.len() - 1;
         self.function
     }

@@ -134,6 +134,7 @@ pub(super) fn lower(cx: &mut Lowering, node: Node) -> Option<Kind> {
             };
             Kind::Block(node.fields("name").into_iter().map(declare).collect())
         }
+        "return_statement" if node.first().is_none() => bare_return(cx, node)?,
         "for_statement" => repetition(cx, node),
         "expression_switch_statement" | "type_switch_statement" | "select_statement" => {
             switch(cx, node)
@@ -291,11 +292,39 @@ fn function(cx: &mut Lowering, node: Node) -> Kind {
         receiver: variables(cx, node.field("receiver")).pop().map(|receiver| receiver.name),
         parameters: variables(cx, node.field("parameters")),
         returns: cx.declared_type(node.field("result")),
+        prologue: named_results(cx, node).into_iter().map(|result| zeroed(cx, result)).collect(),
         is_public: name.starts_with(char::is_uppercase),
         name,
         ..Signature::default()
     };
     Kind::Function(cx.function(node, signature, node.field("body")))
+}
+
+/// The results of `function` if it names them, as in `(path string, err error)`.
+fn named_results(cx: &Lowering, function: Node) -> Vec<Variable> {
+    let list = function.field("result").filter(|result| result.kind() == "parameter_list");
+    let mut results = variables(cx, list);
+    results.retain(|result| !result.name.is_empty());
+    results
+}
+
+/// Declares a named result. An error starts as nil, which is how a caller tells that all went well.
+fn zeroed(cx: &Lowering, result: Variable) -> Expr {
+    if result.declared_type.as_deref() == Some("error") {
+        return cx.declare(result.name, None, Some(cx.null()));
+    }
+    cx.declare(result.name, result.declared_type, None)
+}
+
+/// A `return` with no values returns the named results. `None` if the function has none.
+fn bare_return(cx: &Lowering, node: Node) -> Option<Kind> {
+    let function = std::iter::successors(node.parent(), Node::parent).find(|outer| {
+        matches!(outer.kind(), "function_declaration" | "method_declaration" | "func_literal")
+    })?;
+    let results = named_results(cx, function).into_iter();
+    let mut values: Vec<_> = results.map(|result| cx.here(Kind::Name(result.name))).collect();
+    let returned = if values.len() > 1 { cx.here(Kind::Results(values)) } else { values.pop()? };
+    Some(Kind::Return(Box::new(returned)))
 }
 
 /// A method may be far from its type, so it joins a part of the class that declares nothing.

@@ -60,18 +60,7 @@ impl<'s, Reader> Lowering<'s, Reader> {
         source: &'s str,
         reader: Reader,
     ) -> Self {
-        let module = Module {
-            path: path.clone(),
-            language,
-            namespace: path.folder().into(),
-            imports: Vec::new(),
-            functions: Vec::new(),
-            classes: Vec::new(),
-            aliases: Vec::new(),
-            exports: Vec::new(),
-            syntax_error: None,
-            wide_lines: None,
-        };
+        let module = Module::new(path.clone(), language, path.folder().into());
         Self {
             module,
             source,
@@ -236,21 +225,16 @@ impl<'s, Reader> Lowering<'s, Reader> {
         let parent = std::mem::replace(&mut self.function, index);
         let mut statements = signature.prologue;
         self.module.functions.push(Function {
-            can_name_itself: false,
-            name: signature.name,
-            lines: span.lines(),
             line,
             parent,
-            class: None,
             receiver: signature.receiver,
             parameters: signature.parameters,
             returns: signature.returns,
             annotations: signature.annotations,
-            body: None,
             is_constructor: signature.is_constructor,
             is_public: signature.is_public,
             is_extension: signature.is_extension,
-            outer_names: Vec::new(),
+            ..Function::new(signature.name, span.lines())
         });
         if let Some(body) = body(self) {
             let span = body.span;

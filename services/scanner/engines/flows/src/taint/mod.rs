@@ -231,6 +231,7 @@ struct Cache {
     initial_values: FxHashMap<(ClassRef, Name), Value>,
     reassigned: FxHashMap<usize, FxHashSet<Name>>,
     mentions: FxHashMap<FunctionRef, Rc<[Name]>>,
+    assigned_names: FxHashMap<FunctionRef, Rc<[Name]>>,
     overrides: FxHashMap<(ClassRef, Name), Rc<[FunctionRef]>>,
     registered: FxHashMap<Name, Rc<[Value]>>,
     kept_by: FxHashMap<FunctionRef, FxHashMap<Slot, Value>>,

@@ -286,3 +286,35 @@ fn a_name_is_found_through_a_large_barrel_whose_files_import_it_too() {
     ]);
     assert_marked(&files);
 }
+
+#[test]
+fn a_method_with_a_distinctive_name_is_reached_through_a_librarys_object() {
+    let source = "\
+import os
+from flask import request, current_app
+class Shelf:
+    def remove_old_books(self, name):
+        os.system('rm ' + name) #!
+    def remove(self, name):
+        os.system('rm ' + name)
+def view():
+    current_app.shelf.remove_old_books(request.args['a'])
+    current_app.shelf.remove(request.args['a'])";
+    assert_marked(&[("app.py", source)]);
+}
+
+#[test]
+fn a_captured_variable_keeps_its_data_where_a_branch_does_not_overwrite_it() {
+    let source = "\
+const fs = require('fs')
+function view(req, res) {
+  let page = req.query.page, other = req.query.other
+  load().then(() => {
+    if (isEmpty()) page = 'index'
+    other = 'index'
+    fs.readFile(page) //!
+    fs.readFile(other)
+  })
+}";
+    assert_marked(&[("app.js", source)]);
+}

@@ -2,12 +2,14 @@
 
 #![allow(clippy::unwrap_used, reason = "a test fails by panicking")]
 
+mod fixes;
 mod folding;
 mod following;
 mod guesses;
 mod identity;
 mod idioms;
 mod kotlin_and_rust;
+mod libraries;
 mod limits;
 mod map;
 mod php;

@@ -81,6 +81,11 @@ fn kind_of(cx: &mut TypedLowering, node: &ast::Expr) -> Kind {
         Update(node) => {
             Kind::assign(expression(cx, &node.arg), cx.here(Kind::Literal(Literal::Other)))
         }
+        // Unlike a search of a collection, `in` also finds what an object inherits.
+        Bin(node) if node.op == ast::BinaryOp::In => {
+            let operands = vec![expression(cx, &node.right), expression(cx, &node.left)];
+            call(cx.dotted("Reflect.has"), positional(operands), false)
+        }
         Bin(node) => {
             binary(node.op.as_str(), [expression(cx, &node.left), expression(cx, &node.right)])
         }
@@ -202,6 +207,15 @@ fn invocation(cx: &mut TypedLowering, mut callee: Expr, given: &[ast::ExprOrSpre
             cx.import(Some(Name::default()), module.clone(), None);
             return Kind::Import(module.clone());
         }
+        // `Array.prototype.slice.call(list, 1)` is `list.slice(1)`.
+        (Kind::Member(function, name), None)
+            if name == "call"
+                && !arguments.is_empty()
+                && let Some(method) = borrowed_method(function) =>
+        {
+            let receiver = Box::new(arguments.remove(0).value);
+            callee = Kind::Member(receiver, method).at(callee.span);
+        }
         (Kind::Member(function, name), None) if name == "call" && arguments.len() > 1 => {
             callee = cx.copy(function);
             arguments.remove(0);
@@ -216,6 +230,25 @@ fn invocation(cx: &mut TypedLowering, mut callee: Expr, given: &[ast::ExprOrSpre
         _ => {}
     }
     call(callee, arguments, false)
+}
+
+/// The name of the built-in method that `function` is, if it is taken from a prototype or an empty
+/// literal. A variable that holds one is known by its name, and only for `hasOwnProperty`.
+fn borrowed_method(function: &Expr) -> Option<Name> {
+    let name = function.last_name()?;
+    let spelling = name.trim_start_matches(['_', '$']).to_ascii_lowercase();
+    if spelling == "has" || spelling.starts_with("hasown") || spelling.starts_with("hasprop") {
+        return Some("hasOwnProperty".into());
+    }
+    let Kind::Member(owner, _) = &function.kind else { return None };
+    let is_built_in = match &owner.kind {
+        Kind::List(_) | Kind::Record(_) => true,
+        Kind::Member(class, member) if member == "prototype" => {
+            class.last_name().is_some_and(|class| class == "Array" || class == "String")
+        }
+        _ => false,
+    };
+    is_built_in.then(|| name.clone())
 }
 
 fn arguments(cx: &mut TypedLowering, given: &[ast::ExprOrSpread]) -> Vec<Argument> {

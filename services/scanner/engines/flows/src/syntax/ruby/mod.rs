@@ -23,9 +23,7 @@ use super::lowering::Lowering;
 use super::{Dialect, SyntaxError};
 use crate::Language;
 use crate::api::Api;
-use crate::ir::{
-    Argument, BLOCK, Call, Expr, Function, Kind, Module, Name, Span, TOP_LEVEL, Variable,
-};
+use crate::ir::{Argument, BLOCK, Call, Expr, Function, Kind, Module, Name, Span, Variable};
 use crate::program::Units;
 
 pub(super) static DIALECT: Dialect = Dialect {
@@ -86,23 +84,7 @@ pub(super) fn lower(path: &RepoPath, source: &str) -> Result<Module, SyntaxError
 
 /// A function with no parameters and no body yet.
 fn new_function(name: Name, span: Span) -> Function {
-    Function {
-        name,
-        lines: span.lines(),
-        line: span.line,
-        parent: TOP_LEVEL,
-        class: None,
-        receiver: None,
-        parameters: Vec::new(),
-        returns: None,
-        annotations: Vec::new(),
-        body: None,
-        is_constructor: false,
-        is_public: false,
-        can_name_itself: false,
-        is_extension: false,
-        outer_names: Vec::new(),
-    }
+    Function::new(name, span.lines())
 }
 
 /// Adds `function` to `module` as a method of `class`, and returns its index.

@@ -4,7 +4,7 @@ use tree_sitter::Node;
 
 use super::paths::{Path, type_arguments};
 use super::{Lowering, is_type_name};
-use crate::ir::{Argument, Entry, Expr, Kind, Literal, Operator, SPREAD, Span};
+use crate::ir::{Argument, Catch, Entry, Expr, Kind, Literal, Operator, SPREAD, Span, Try};
 use crate::syntax::common::{binary, push_text};
 use crate::syntax::draft::{MAX_NESTED_ARMS, number};
 use crate::syntax::node::NodeExt;
@@ -246,6 +246,16 @@ impl Lowering<'_> {
         let (value, declared) =
             (self.lower(node.field("value")), self.type_name(node.field("type")));
         let Some(pattern) = node.field("pattern") else { return value };
+        let is_plain_call =
+            node.field("value").is_some_and(|call| call.kind() == "call_expression")
+                && value.last_name().is_some_and(|name| name != "unwrap" && name != "expect");
+        // `let _ = check(name);` drops the error, so the code after it runs either way.
+        if self.text(Some(pattern)) == "_" && is_plain_call {
+            let nothing = || Kind::NOTHING.at(node.span());
+            let catches = vec![Catch { variable: None, caught_type: None, body: nothing() }];
+            return Kind::Try(Box::new(Try { body: value, catches, finally: nothing() }))
+                .at(node.span());
+        }
         let Some(alternative) = node.field("alternative") else {
             return self.irrefutable(pattern, declared, value);
         };

@@ -1,10 +1,10 @@
 //! The constructs that branch, repeat and leave.
 
-use crate::ir::{Argument, Case, Expr, Kind, Literal, Name, Operator, Span, Try};
+use crate::ir::{Argument, Case, Expr, Kind, Name, Span, Try};
 use crate::rules::{Label, Operation};
 use crate::taint::Analysis;
 use crate::taint::library::ruled_out_by_each;
-use crate::taint::value::{Facts, Making, Origin, Purpose, Relation, State, Taint, Test, Value};
+use crate::taint::value::{Facts, Origin, Purpose, Relation, State, Taint, Test, Value};
 
 /// A loop is evaluated until nothing changes, but at most this often.
 const MAX_ROUNDS: usize = 3;
@@ -30,30 +30,11 @@ impl<'a> Analysis<'a> {
         }
         self.check_response(&value, expr.span);
         if self.frame.purpose == Purpose::Flow {
-            value = match (&expr.kind, value.items().split_last()) {
-                (Kind::Results(exprs), Some((status, others)))
-                    if value.making == Making::Results =>
-                {
-                    let status = self.as_verdict(status.clone(), &exprs[others.len()]);
-                    value.with_items([others, &[status]].concat())
-                }
-                _ => self.as_verdict(value, expr),
-            };
+            value = self.with_verdicts(value, expr);
         }
         self.frame.add_result(value);
         self.frame.exit.join(&self.frame.state);
         self.leave()
-    }
-
-    /// A returned value, which tells its caller what had been checked on the way to it. That makes
-    /// a validator of a function that returns true, or no error, only after checking its argument.
-    fn as_verdict(&self, value: Value, expr: &Expr) -> Value {
-        let is_known_error =
-            self.frame.guards.last().is_some_and(|guard| rules_out_null(guard, expr));
-        let test = if is_known_error { Test::constant(true) } else { value.as_flag() };
-        let test = test.given(&self.frame.state.facts);
-        let is_decided = test.when_true.is_none() || test.when_false.is_none();
-        if is_decided || test.has_facts() { value.with_verdict(test) } else { value }
     }
 
     /// Evaluates `expr` unless the path is dead, and keeps its value if the path goes on.
@@ -92,7 +73,10 @@ impl<'a> Analysis<'a> {
         }
         self.trust_if_listed(condition, false);
         self.eval_arm(otherwise, &mut values);
+        let optional =
+            self.checks_behind_switch(condition, &test, [&after_then, &self.frame.state]);
         self.frame.state.join(&after_then);
+        self.frame.state.assume(Some(&optional));
         self.frame.guards.truncate(outer_guards);
         value_of_arms(values)
     }
@@ -124,7 +108,8 @@ impl<'a> Analysis<'a> {
     pub(super) fn next_element(&mut self, collection: &'a Expr) -> Value {
         let collection = self.eval(collection);
         let ruled_out = ruled_out_by_each(&collection);
-        self.frame.loops_over_constants.get_or_insert(ruled_out.is_some());
+        let has_elements = ruled_out.is_some() || collection.is_filled_list();
+        self.frame.loop_always_runs.get_or_insert(has_elements);
         match ruled_out {
             Some(hazards) => collection.element().related(Relation::EachOf(hazards)),
             None => collection.element(),
@@ -134,7 +119,7 @@ impl<'a> Analysis<'a> {
     pub(super) fn repeat(&mut self, condition: &'a Expr, body: &'a Expr) -> Value {
         let outer_broken = std::mem::replace(&mut self.frame.broken, State::dead());
         let outer_continued = std::mem::replace(&mut self.frame.continued, State::dead());
-        let outer_loop = self.frame.loops_over_constants.take();
+        let outer_loop = self.frame.loop_always_runs.take();
         let mut start = self.frame.state.clone();
         let mut finished = State::dead();
         let mut of_every_element = Facts::default();
@@ -154,8 +139,7 @@ impl<'a> Analysis<'a> {
             if is_cut_short || !ended.is_dead {
                 let mut after_round = self.frame.state.clone();
                 after_round.assume(Some(&test.when_false.unwrap_or_default()));
-                // A loop over constants runs at least once.
-                ended.is_dead |= self.frame.loops_over_constants == Some(true);
+                ended.is_dead |= self.frame.loop_always_runs == Some(true);
                 ended.join(&after_round);
             }
             finished.join(&ended);
@@ -169,7 +153,7 @@ impl<'a> Analysis<'a> {
         finished.join(&std::mem::replace(&mut self.frame.broken, outer_broken));
         self.frame.state = finished;
         self.frame.continued = outer_continued;
-        self.frame.loops_over_constants = outer_loop.or(Some(false));
+        self.frame.loop_always_runs = outer_loop.or(Some(false));
         Value::harmless()
     }
 
@@ -240,16 +224,6 @@ impl<'a> Analysis<'a> {
         let place = self.place(span);
         let taint = Taint::new(Label::Exception, Origin::new(place, name), place, name.clone());
         Value::unknown().with(|data| data.add(taint))
-    }
-}
-
-/// Whether `guard` is `variable != null`.
-fn rules_out_null(guard: &Expr, variable: &Expr) -> bool {
-    let Kind::Not(comparison) = &guard.kind else { return false };
-    let Kind::Binary(Operator::Equal, sides) = &comparison.kind else { return false };
-    match (&sides[0].kind, &sides[1].kind, &variable.kind) {
-        (Kind::Name(tested), Kind::Literal(Literal::Null), Kind::Name(name)) => tested == name,
-        _ => false,
     }
 }
 

@@ -219,7 +219,9 @@ impl Analysis<'_> {
         };
         let is_ours = match receiver.shape {
             Shape::Unknown => {
-                receiver.api.as_ref().is_none_or(Api::is_local) && !receiver.is_untrusted()
+                // A program also keeps its own objects in a library's, such as an application's context.
+                let is_local = receiver.api.as_ref().is_none_or(Api::is_local);
+                (is_local || is_distinctive(name)) && !receiver.is_untrusted()
             }
             Shape::Instance(_) | Shape::Unit(_) | Shape::Function(_) => true,
             _ => false,
@@ -249,6 +251,12 @@ impl Analysis<'_> {
         let is_sure = is_own_method && matches!(all[..], [only] if only.module == self.module());
         Targets { direct: all.iter().map(bound).collect(), overrides: None, is_guess: !is_sure }
     }
+}
+
+/// Whether `name` has three words or more, so that no library is likely to have it too.
+fn is_distinctive(name: &str) -> bool {
+    let later_letters = name.trim_matches('_').chars().skip(1);
+    later_letters.filter(|letter| *letter == '_' || letter.is_uppercase()).count() >= 2
 }
 
 /// How many arguments there are too many or too few.

@@ -124,10 +124,11 @@ impl<'a> Analysis<'a> {
         let object = self.eval_object(object);
         let key = Operand { name: None, value: self.eval(key), expr: Some(key) };
         let value = self.read_key(&object, &key, Some(expr), expr.span);
-        // Walking an object by its own keys leads nowhere else.
+        // Walking an object by its own keys leads nowhere else. A key that was just written to it,
+        // as in `o[k] ??= {}`, is in it too, but is no key of its own.
         let is_foreign = |taint: &&Taint| {
             taint.is_untrusted()
-                && !object.taints.iter().any(|own| taint.origin.is_taken_from(&own.origin))
+                && !object.taints.iter().any(|own| taint.origin.is_part_of(&own.origin))
         };
         match key.value.taints.iter().find(is_foreign) {
             Some(chooser)
@@ -158,6 +159,12 @@ impl<'a> Analysis<'a> {
             && let Some(last) = self.last_piece(object)
         {
             return last.checked(&self.frame.state.facts);
+        }
+        if matches!(object.relation(), Some(Relation::Pieces(_)))
+            && key.value.literal() == Some(&Literal::Integer(0))
+        {
+            let first = self.read_member(object, &key.as_key(), expr, span);
+            return first.related(Relation::StartOf(object.clone()));
         }
         if let Some(&Literal::Integer(index @ (0 | 1))) = key.value.literal()
             && object.is_tainted()
@@ -289,7 +296,14 @@ impl<'a> Analysis<'a> {
         }
         let mut instance = self.blank_instance(class);
         self.cache.instances.insert(class, instance.clone());
-        if let Some(constructor) = self.program.constructors(class).next() {
+        // Shorter constructors usually pass their work on to the longest.
+        let nearest =
+            self.program.constructors(class).next().and_then(|first| self.program.owner(first));
+        let constructors =
+            self.program.constructors(class).filter(|found| self.program.owner(*found) == nearest);
+        if let Some(constructor) =
+            constructors.max_by_key(|found| self.program.function(*found).parameters.len())
+        {
             let parameters = &self.program.function(constructor).parameters;
             let arguments = parameters.iter().map(|_| Value::unknown().into()).collect();
             let site = Site { arguments, ..Site::new(Api::local(""), Span::default()) };

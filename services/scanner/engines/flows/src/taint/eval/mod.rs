@@ -3,6 +3,7 @@
 mod arguments;
 mod budget;
 mod calls;
+mod constructors;
 mod control;
 mod dispatch;
 mod members;
@@ -17,6 +18,8 @@ mod registries;
 mod roots;
 mod stores;
 mod summaries;
+mod switches;
+mod verdicts;
 mod writes;
 
 pub(super) use self::members::member_api;

@@ -26,8 +26,8 @@ impl<'a> Analysis<'a> {
             return result;
         }
         let order = match operator {
-            Operator::Less => self.character_order(&left, &right),
-            Operator::Greater => self.character_order(&right, &left),
+            Operator::Less => self.order(&left, &right),
+            Operator::Greater => self.order(&right, &left),
             _ => None,
         };
         if let Some(test) = order {
@@ -57,6 +57,11 @@ impl<'a> Analysis<'a> {
             // Flags that are combined keep their names.
             _ => left.api.iter().chain(&right.api).cloned().fold(Value::harmless(), Value::named),
         }
+    }
+
+    /// What `low < high` shows of a text that one of them is taken from.
+    fn order(&self, low: &Value, high: &Value) -> Option<Test> {
+        self.character_order(low, high).or_else(|| self.length_order(low, high))
     }
 
     /// What an operator does to texts, paths, maps and queries, in a language that lets it.
@@ -138,8 +143,9 @@ impl<'a> Analysis<'a> {
         })
     }
 
-    fn logical(&mut self, operator: Operator, left: &'a Expr, right: &'a Expr) -> Value {
-        let left = self.eval(left);
+    /// `&&` and `||`, which evaluate their right side only if the left does not decide.
+    fn logical(&mut self, operator: Operator, left_expr: &'a Expr, right_expr: &'a Expr) -> Value {
+        let left = self.eval(left_expr);
         if operator == Operator::And {
             self.note_decision(&left);
         }
@@ -155,17 +161,19 @@ impl<'a> Analysis<'a> {
         skipped.assume(stops.as_ref());
         self.frame.state.assume(goes_on.as_ref());
         let before = self.frame.state.facts.clone();
-        let right = self.eval(right);
+        let right = self.eval(right_expr);
         // What the right side has checked by returning at all holds whichever way it came out.
         let second = right.test().given(&self.frame.state.facts.since(&before));
         let has_left = self.frame.state.is_dead;
         self.frame.state.join(&skipped);
+        let optional =
+            self.check_beside_switch(operator, [(left_expr, &first), (right_expr, &second)]);
         match operator {
             // `value ?: return`
             _ if has_left => left,
             _ if stops.is_none() => right,
-            Operator::And => right.without_constant().with_test(first.and(&second)),
-            _ => left.join(&right).with_test(first.or(&second)),
+            Operator::And => right.without_constant().with_test(first.and(&second).with(&optional)),
+            _ => left.join(&right).with_test(first.or(&second).with(&optional)),
         }
     }
 
@@ -199,13 +207,19 @@ impl<'a> Analysis<'a> {
     }
 
     fn equality_of_data(&self, left: &Value, right: &Value) -> Test {
+        if let Some(test) =
+            self.prototype_test(left, right).or_else(|| self.prototype_test(right, left))
+        {
+            return test;
+        }
         if !left.is_tainted() && !right.is_tainted() {
             return Test::open();
         }
         if left.is_untrusted() && right.is_untrusted() {
             return Test::proving(as_harmless_as(left, right).and(&as_harmless_as(right, left)))
                 .with(&self.equality_to_resolved(left, right))
-                .with(&self.equality_to_resolved(right, left));
+                .with(&self.equality_to_resolved(right, left))
+                .with(&self.equality_of_hosts(left, right));
         }
         Test {
             when_true: Some(Facts::about(&Value::mix([left, right]).taints, Proof::TOTAL)),

@@ -103,11 +103,10 @@ impl<'a> Analysis<'a> {
         (self.root.function, self.root.tally_at_start) = (Some(root.function), self.tally);
         self.in_frame(frame, |this| {
             this.check_function();
-            if let (Some(name), Some(class)) =
-                (&function.receiver, this.program.owner(root.function))
+            if let Some(name) = &function.receiver
+                && let Some(receiver) = this.receiver_of_root(root.function)
             {
-                let instance = this.any_instance(class);
-                this.frame.set(name, instance);
+                this.frame.set(name, receiver);
             }
             this.bind_root_parameters();
             this.run_body();
@@ -117,8 +116,19 @@ impl<'a> Analysis<'a> {
         });
     }
 
+    /// The object that `method` is called on, when nothing is known of its callers.
+    fn receiver_of_root(&mut self, method: FunctionRef) -> Option<Value> {
+        let instance = self.program.owner(method).map(|class| self.any_instance(class));
+        if !self.pass.public.contains(&method) {
+            return instance;
+        }
+        let object = instance.clone().unwrap_or_else(Value::unknown);
+        Some(self.as_constructed_by_caller(object, method)).filter(Value::is_untrusted).or(instance)
+    }
+
     /// Evaluates the current function's body, and leaves the frame in the state that it ends in.
     pub(super) fn run_body(&mut self) {
+        self.copy_reassigned_captures();
         if let Some(body) = &self.function().body {
             self.eval(body);
         }
@@ -144,6 +154,24 @@ impl<'a> Analysis<'a> {
             for (index, _) in inside.filter(|(_, function)| function.parent == parent) {
                 let closure = Closure::of(FunctionRef { module, index });
                 self.nested.pending.push(Closure { captured: Some(Rc::clone(&scope)), ..closure });
+            }
+        }
+    }
+
+    /// Copies into the frame the captured data that the function may overwrite. Where only one
+    /// branch does so, the other must still have the old value when the two are joined.
+    fn copy_reassigned_captures(&mut self) {
+        let Some(scope) = self.frame.outer.clone().filter(|scope| scope.holds_data) else { return };
+        let function = self.function();
+        let names = self.cache.assigned_names.entry(self.frame.function);
+        let names = Rc::clone(names.or_insert_with(|| function.assigned_names().into()));
+        for name in names.iter() {
+            let is_captured =
+                self.frame.state.variables.get(name).is_none() && self.can_assign_outward(name);
+            if is_captured
+                && let Some(value) = scope.variable(name).filter(|value| value.is_untrusted())
+            {
+                self.frame.set(name, value.clone());
             }
         }
     }

@@ -8,6 +8,7 @@ use rustc_hash::{FxHashMap, FxHasher};
 
 use super::arguments::{default_of, generalized, operands_for};
 use super::budget::{DeadEnd, Way, way_into};
+use super::verdicts::is_refusal;
 use crate::ir::{BLOCK, Name, TOP_LEVEL};
 use crate::program::FunctionRef;
 use crate::rules::Marks;
@@ -34,6 +35,8 @@ pub(crate) struct Summary {
     pub receiver: Option<Value>,
     /// What it has checked, if it returns at all.
     pub facts: Facts,
+    /// It always throws, to refuse what its caller has found wrong.
+    refuses: bool,
     /// The outsider's data in what it throws.
     thrown: Value,
     /// The objects among the parameters that it changed in a way that matters.
@@ -169,6 +172,10 @@ impl<'a> Analysis<'a> {
         if summary.thrown.is_tainted() {
             self.frame.thrown = returned(&summary.thrown).absorbing(&self.frame.thrown);
         }
+        // Only a branch is ended so. A wrong callee must not hide all the rest of a function.
+        if summary.refuses && !self.frame.guards.is_empty() {
+            return Some(self.leave());
+        }
         match (&summary.receiver, &target.receiver) {
             (Some(made), _) if is_new && !summary.result.is_container() => {
                 return Some(self.new_object(made.clone()));
@@ -270,10 +277,7 @@ impl<'a> Analysis<'a> {
         let is_followed =
             uses_data || (self.root.idle_calls < MAX_IDLE_CALLS && self.is_near_data(&inputs));
         let purpose = if is_followed { Purpose::Flow } else { Purpose::Result };
-        if purpose == Purpose::Flow {
-            let (place, event) = (self.place(site.span), Event::PassedTo(function.name.clone()));
-            inputs.change(|value| value.clone().recording(place, event.clone()));
-        } else {
+        if purpose == Purpose::Result {
             inputs.change(generalized);
         }
 
@@ -308,6 +312,9 @@ impl<'a> Analysis<'a> {
             self.summaries.lasting.insert(key_for_kind, summary.clone());
             return Some(summary);
         }
+        // This copies all that holds data, so it waits until the cache has missed.
+        let (place, event) = (self.place(site.span), Event::PassedTo(function.name.clone()));
+        inputs.change(|value| value.clone().recording(place, event.clone()));
         let (way, fuel_before) = (way_into(target.function, &inputs), self.fuel);
         if let Some(summary) = self.bypass(way, &inputs, site) {
             return Some(self.reused(summary));
@@ -416,8 +423,14 @@ impl<'a> Analysis<'a> {
             }
             _ => false,
         };
+        // Or it may read an archive, or the like. Where callbacks are how all work is done, there
+        // are too many of them to follow.
+        let takes_callback = !self.dialect.types_are_hints
+            && !self.dialect.has_trailing_lambdas
+            && inputs.arguments.iter().any(takes_value);
         is_data_near
             || hands_back
+            || takes_callback
             || (self.dialect.has_trailing_lambdas
                 && inputs.arguments.last().is_some_and(takes_value))
     }
@@ -528,6 +541,7 @@ impl<'a> Analysis<'a> {
             } else {
                 Facts::default()
             },
+            refuses: frame.state.is_dead && is_refusal(function),
             thrown: frame.thrown,
             saw_data: purpose != Purpose::Result,
             filled,

@@ -135,11 +135,11 @@ impl<'a> Analysis<'a> {
         Site { spelling: spelling.clone(), ..Site::with_value(api, value.clone(), span) }
     }
 
-    /// The catalog knows `a[b][c] = d` as `operator.set_chosen(b)`, if an outsider chose both keys.
+    /// The catalog knows `a[b][c] = d` as `operator.set_chosen(b, a[b])`, if an outsider chose both keys.
     fn check_computed_write(&mut self, owner: &Value, key: &Value, span: Span) {
         let chooser = match &owner.chosen_by {
             // A library's caller is expected to name a key or two. Only a path of keys is a flaw.
-            Some(chooser) if chooser.label == Label::Parameter && !chooser.origin.is_element() => {
+            Some(chooser) if chooser.label == Label::Parameter && !chooser.origin.is_item() => {
                 return;
             }
             Some(chooser) if key.is_untrusted() => {
@@ -148,12 +148,9 @@ impl<'a> Analysis<'a> {
             _ if key.is_tainted() => return,
             _ => key.flattened(),
         };
-        let site = self.write_site(
-            Api::dotted("operator.set_chosen"),
-            &"a write by key".into(),
-            &chooser,
-            span,
-        );
+        let api = Api::dotted("operator.set_chosen");
+        let mut site = self.write_site(api, &"a write by key".into(), &chooser, span);
+        site.arguments.push(owner.clone().into());
         let models = self.models_at(Usage::Call, &site);
         self.check_sinks(&models, &site);
     }
@@ -175,13 +172,22 @@ impl<'a> Analysis<'a> {
 
     /// The catalog describes one result of a library's function, and whether it succeeds.
     fn unpack_results(&mut self, targets: &'a [Expr], value: &Value) {
+        // In `key, value := …`, a check on the one says nothing of the other.
+        let takes_data = |target: &&Expr| matches!(&target.kind, Kind::Name(name) if name != "_" && !name.ends_with("err"));
+        let has_several_parts = targets.iter().filter(takes_data).count() > 1;
+        let is_element = value.has_taint(&|taint| taint.origin.is_element());
         for (index, target) in targets.iter().enumerate() {
             let item = value.items().get(index).filter(|_| value.making == Making::Results);
             let Kind::Status(variable, status) = &target.kind else {
-                let whole = || {
-                    if value.making == Making::Results { value.flattened() } else { value.clone() }
+                // A loop's value stays the element itself, so that a check on each holds for all.
+                let is_part = has_several_parts && !(is_element && index + 1 == targets.len());
+                let result = match item {
+                    Some(item) => item.clone(),
+                    None if value.making == Making::Results => value.flattened(),
+                    None if is_part => value.clone().derived(&format!("result {index}")),
+                    None => value.clone(),
                 };
-                self.assign(target, item.cloned().unwrap_or_else(whole));
+                self.assign(target, result);
                 continue;
             };
             let test = match (item, status) {

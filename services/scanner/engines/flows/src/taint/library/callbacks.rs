@@ -4,7 +4,7 @@ use crate::ir::{BLOCK, Kind, TOP_LEVEL, Variable, is_counter};
 use crate::rules::{Match, Operation, Usage};
 use crate::taint::Analysis;
 use crate::taint::eval::Inputs;
-use crate::taint::value::{Closure, Operand, Purpose, Shape, Site, Taint, Value, spelling};
+use crate::taint::value::{Closure, Operand, Purpose, Shape, Site, Taint, Test, Value, spelling};
 
 /// Whether the operation itself calls the function that it is given.
 pub(super) fn is_run_by_operation(model: &Match) -> bool {
@@ -56,6 +56,10 @@ impl<'a> Analysis<'a> {
                     .without_constant()
                     .with(|data| data.test = None)
                     .named(site.api.clone());
+            } else if is(Operation::Find) && !result.is_tainted() {
+                // Finding data among the program's own values is a check on it.
+                let found = Test::proving(returned.test().when_true.unwrap_or_default());
+                result = result.without_constant().with_test(found);
             } else if is(Operation::Replace)
                 || is(Operation::ReplaceFirst)
                 || is(Operation::ReplaceMatches)
@@ -143,6 +147,12 @@ impl<'a> Analysis<'a> {
         self.carry_over_assignments(&summary);
         // If it throws on a bad element, the code after it has only good ones.
         self.frame.state.assume(Some(&summary.facts.about_wholes()));
+        // It is sure to run for the items of a list that is written out, and before a promise's
+        // next step.
+        let is_promise = site.api.name() == "then" && site.arguments.len() == 1;
+        if is_promise || site.receiver().is_some_and(Value::is_filled_list) {
+            self.frame.state.assume(Some(&summary.facts));
+        }
         Some(summary.result)
     }
 

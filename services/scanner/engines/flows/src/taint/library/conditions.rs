@@ -89,6 +89,11 @@ impl<'a> Analysis<'a> {
                 let absent = data.taints.iter().map(|taint| taint.basis.proof.absent);
                 absent.fold(Hazards::ALL, |all, own| all & own).names()
             }
+            Subject::Viewed => {
+                let data = Value::mix(&site.values(positions));
+                let views = data.taints.iter().flat_map(|taint| taint.origin.views());
+                views.flat_map(|name| [name, " "]).collect()
+            }
             Subject::Guards => {
                 let frames = self.stack().take(self.functions_around(site).len());
                 words_in(frames.flat_map(|frame| frame.guards.iter().copied()))

@@ -275,6 +275,11 @@ impl<'a> Analysis<'a> {
             {
                 data.absorbing(&Value::unknown())
             }
+            Some((pattern, data)) if pattern.certainty == Some(Certainty::Maybe) => {
+                self.tally.unknown_steps += usize::from(data.is_untrusted());
+                let passed = data.given(Guess::unsure(Reason::PassesThrough, &site.spelling));
+                passed.absorbing(&Value::unknown())
+            }
             Some((_, data)) => data,
             None => self.unmodelled(models, site, callee, is_new),
         };

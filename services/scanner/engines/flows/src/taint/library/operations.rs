@@ -7,7 +7,7 @@ use crate::ir::{Literal, Name};
 use crate::rules::{Effect, Match, Operation, Pattern, Position, Proof, RuleSet, Usage};
 use crate::taint::Analysis;
 use crate::taint::eval::Store;
-use crate::taint::value::{HOLE, Operand, Shape, Site, Test, Value, sequences};
+use crate::taint::value::{HOLE, Operand, Relation, Shape, Site, Test, Value, sequences};
 
 impl<'a> Analysis<'a> {
     /// The result of the first operation among `models` that applies to the site's operands.
@@ -46,7 +46,7 @@ impl<'a> Analysis<'a> {
             Put | Append | Insert | Splice | Extend | Remove | Pop | Clear | Reorder => {
                 self.change(operation, &chosen, site)?
             }
-            Length => length(chosen.first().or(site.receiver())?)?,
+            Length => length(chosen.first().or(site.receiver())?, pattern.usage)?,
             IsEmpty => chosen.first()?.test().undecided().negated().into(),
             Slice => {
                 let (sequence, bounds) = chosen.split_first()?;
@@ -104,6 +104,7 @@ impl<'a> Analysis<'a> {
                 self.note_comparison(collection, item);
                 self.contains(collection, item, site).into()
             }
+            HasMember => self.has_member(chosen.first()?, chosen.get(1)?).into(),
             ContainsAny => self.contains_any(chosen.first()?, chosen.get(1)?)?.into(),
             StartsWith => self.starts_with(chosen.first()?, chosen.get(1)?, &site.spelling).into(),
             Search | MatchStart | MatchWhole => self.match_regex(operation, &chosen, site)?,
@@ -163,7 +164,9 @@ impl<'a> Analysis<'a> {
                 return None;
             }
             // These say how callbacks are run, or how a parameter or a member is read.
-            Each | Map | Reduce | Then | Catch | NewPromise | Provide | Cleaned => return None,
+            Each | Find | Map | Reduce | Then | Catch | NewPromise | Provide | Cleaned => {
+                return None;
+            }
             // These are about who makes the request.
             Caller | Authorize | Unforgeable => return None,
         };
@@ -252,11 +255,16 @@ impl<'a> Analysis<'a> {
 }
 
 /// A length, which as a condition says whether there is anything.
-fn length(sequence: &Value) -> Option<Value> {
-    let is_parameter_of_that_name =
-        sequence.is_tainted() && sequence.test.is_none() && !sequence.is_collection();
-    sequences::length(sequence)
-        .or_else(|| (!is_parameter_of_that_name).then(|| sequence.test().undecided().into()))
+fn length(sequence: &Value, usage: Usage) -> Option<Value> {
+    if let Some(known) = sequences::length(sequence) {
+        return Some(known);
+    }
+    let may_be_text = sequence.is_tainted() && sequence.test.is_none() && !sequence.is_collection();
+    if !may_be_text {
+        return Some(sequence.test().undecided().into());
+    }
+    // A member that is read may be a request's parameter of that name.
+    (usage == Usage::Call).then(|| Value::harmless().related(Relation::LengthOf(sequence.clone())))
 }
 
 /// `data` once it has passed `schema`. What is unproven of a schema stands for what it lets through.

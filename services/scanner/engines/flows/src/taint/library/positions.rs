@@ -3,9 +3,9 @@
 use super::regexes::ruled_out_as_part;
 use crate::guess::{Guess, Reason};
 use crate::ir::{Literal, Name};
-use crate::rules::{Hazards, Proof};
+use crate::rules::{Hazards, Proof, RuleSet};
 use crate::taint::Analysis;
-use crate::taint::value::{Basis, Link, Relation, Shape, Site, Test, Value};
+use crate::taint::value::{Basis, Link, Relation, Shape, Site, Taint, Test, Value};
 
 impl Analysis<'_> {
     /// Where `part` is in `text`. As a condition, it is whether it is there at all.
@@ -38,10 +38,34 @@ impl Analysis<'_> {
         if !is_joined || path.is_resolved_path() || !form.is_resolved_path() {
             return Test::open();
         }
-        let rules =
-            Proof::without(Hazards::PARENT | Hazards::ABSOLUTE).concluded(&self.shared.rules).rules;
-        let guess = Basis::guessing(rules, Guess::harmless(Reason::Check, "a comparison"));
+        let guess =
+            Basis::guessing(self.rules_for_paths(), Guess::harmless(Reason::Check, "a comparison"));
         Test::proving(self.facts_about(path, guess))
+    }
+
+    /// An address whose host equals another host of the request is probably the program's own.
+    pub(crate) fn equality_of_hosts(&self, left: &Value, right: &Value) -> Test {
+        let rules = self.rules_for_addresses();
+        let is_host = |taint: &Taint| matches!(taint.origin.parent(), Some((Link::View(viewed), _)) if viewed & rules != RuleSet::NONE);
+        let hosts = Value::mix([left, right]).keeping(is_host);
+        let guess = Basis::guessing(rules, Guess::harmless(Reason::Check, "a comparison of hosts"));
+        Test::proving(self.facts_about(&hosts, guess))
+    }
+
+    /// What `low < high` shows, where one is the length of a text. A single character is neither
+    /// `..` nor `//`.
+    pub(crate) fn length_order(&self, low: &Value, high: &Value) -> Option<Test> {
+        let too_short =
+            |text| Test::proving(self.lacking(text, Hazards::PARENT | Hazards::AUTHORITY));
+        match (low.literal(), high.relation(), low.relation(), high.literal()) {
+            (Some(Literal::Integer(0 | 1)), Some(Relation::LengthOf(text)), ..) => {
+                Some(too_short(text).negated())
+            }
+            (.., Some(Relation::LengthOf(text)), Some(Literal::Integer(1 | 2))) => {
+                Some(too_short(text))
+            }
+            _ => None,
+        }
     }
 
     /// What `low < high` shows, where one is a character of a text and the other a constant.

@@ -8,7 +8,7 @@ use crate::api::Api;
 use crate::evidence::{Hit, Observation, Route};
 use crate::guess::{Guess, Reason};
 use crate::ir::{Kind, SPREAD, Span};
-use crate::rules::{Certainty, Effect, Label, Match, Rule, RuleIndex, RuleSet, Usage};
+use crate::rules::{Certainty, Effect, Label, Match, Position, Rule, RuleIndex, RuleSet, Usage};
 use crate::taint::Analysis;
 use crate::taint::value::{
     Event, OpenCall, Place, Purpose, Relation, Shape, Site, Step, Taint, Value,
@@ -55,6 +55,9 @@ impl<'a> Analysis<'a> {
             let is_listed = |model: &Match| match *model.effect {
                 Effect::Sink(rule) => self.shared.rules[rule].is_provable(),
                 Effect::View(_) | Effect::Operation(_) => true,
+                Effect::Propagator => {
+                    model.is_resolved && model.pattern.positions == [Position::Receiver]
+                }
                 _ => false,
             };
             if !path.is_untrusted() || models.iter().any(is_listed) {
@@ -112,7 +115,9 @@ impl<'a> Analysis<'a> {
                 continue;
             }
             let mut hit = self.traced(self.hit_at(index, site), taint);
-            if !model.is_resolved {
+            if model.pattern.certainty == Some(Certainty::Likely) {
+                hit.guesses.push(Guess::harmless(Reason::Surroundings, ""));
+            } else if !model.is_resolved {
                 hit.guesses.push(Guess::unsure(Reason::Sink, &site.spelling));
             }
             let note = match site.spelling.as_str() {
@@ -310,6 +315,8 @@ fn as_arguments(values: Vec<Value>) -> Value {
         _ => Value::list(values),
     };
     let mut data = Value::harmless().with(|data| data.merge(&list));
+    // Whoever ends the options with `--` has thought about what comes before it.
+    let ends_options = list.items().iter().any(|item| item.key().as_deref() == Some("--"));
     let mut previous = None;
     for item in list.items() {
         let option = previous
@@ -320,7 +327,7 @@ fn as_arguments(values: Vec<Value>) -> Value {
             |option: &str| option.len() == 2 && USUAL_SWITCHES.contains(&option[1..]);
         // An option of one letter takes a value more often than a longer one does.
         data = data.absorbing(&match option {
-            Some(option) if option.len() == 2 && !is_known_switch(&option) => {
+            Some(option) if ends_options || (option.len() == 2 && !is_known_switch(&option)) => {
                 item.clone().given(Guess::harmless(Reason::OptionValue, ""))
             }
             Some(_) => item.clone().given(Guess::unsure(Reason::OptionValue, "")),

@@ -2,7 +2,7 @@
 
 use crate::guess::{Guess, Reason};
 use crate::ir::{Literal, Span};
-use crate::rules::{Hazards, Operation, Proof, RuleSet, TextContext};
+use crate::rules::{Hazards, Label, Operation, Proof, RuleSet, TextContext};
 use crate::taint::Analysis;
 use crate::taint::value::{Basis, Event, HOLE, Relation, Shape, Taint, Value};
 
@@ -54,6 +54,16 @@ impl Analysis<'_> {
         RuleSet::matching(&self.shared.rules, |rule| {
             rule.safe_after.as_ref().is_some_and(|safe| safe.is_match(text))
         })
+    }
+
+    /// The rules for which a path is harmless if it stays in its folder.
+    pub(super) fn rules_for_paths(&self) -> RuleSet {
+        Proof::without(Hazards::PARENT | Hazards::ABSOLUTE).concluded(&self.shared.rules).rules
+    }
+
+    /// The rules for which an address is harmless if the program has chosen its host.
+    pub(super) fn rules_for_addresses(&self) -> RuleSet {
+        self.safe_after("https://host/") - self.safe_after("")
     }
 
     /// Changes what is known of data now that it follows `text`.
@@ -154,10 +164,19 @@ impl Analysis<'_> {
             return only.clone().without_constant();
         }
         let kept = if restarts { Hazards::ABSOLUTE } else { Hazards::NONE };
-        let parts: Vec<_> = parts
+        let mut parts: Vec<_> = parts
             .iter()
             .map(|part| if part.is_container() { part.flattened() } else { part.clone() })
             .collect();
+        // A library's caller may choose the folder that a path starts in, whatever it is called.
+        if let Some(folder) = parts.first_mut().filter(|first| first.text().is_none()) {
+            let confined = self.rules_for_paths();
+            *folder = folder.clone().with_taints(|taint| {
+                if taint.label == Label::Parameter {
+                    taint.basis.proof.rules |= confined;
+                }
+            });
+        }
         let path = self.concat_with(&separated(&parts, &Value::of_text("/")), kept, span);
         path.without_constant().related(Relation::JoinedPath)
     }
@@ -180,6 +199,7 @@ fn open_quote(text: &str) -> Hazards {
     match open {
         Some('\'') => Hazards::OUTSIDE_SINGLE_QUOTES,
         Some(_) => Hazards::OUTSIDE_DOUBLE_QUOTES,
+        None if text.matches('`').count() % 2 == 1 => Hazards::OUTSIDE_BACKTICKS,
         None => Hazards::NONE,
     }
 }

@@ -8,7 +8,7 @@ use super::regexes::{
 };
 use crate::guess::{Guess, Reason};
 use crate::ir::Literal;
-use crate::rules::{Effect, Hazards, Match, Operation, Proof};
+use crate::rules::{Effect, Hazards, Match, Operation, Proof, RuleSet};
 use crate::taint::Analysis;
 use crate::taint::value::{Basis, Facts, HOLE, Relation, Shape, Site, Taint, Test, Value};
 
@@ -47,13 +47,16 @@ impl Analysis<'_> {
             let Some(part) = item.whole_text() else {
                 // A key that another object has as its own is not the way to a prototype.
                 let is_own = |taint: &Taint| {
-                    collection.has_taint(&|whole| taint.origin.is_taken_from(&whole.origin))
+                    collection.has_taint(&|whole| taint.origin.is_part_of(&whole.origin))
                 };
                 return Test::proving(self.lacking(
                     &item.flattened().keeping(|taint| !is_own(taint)),
                     Hazards::PROTOTYPE,
                 ));
             };
+            if ruled_out_as_part(part) == Hazards::PARENT && collection.has_left_no_dots() {
+                return Test::open();
+            }
             return Test::proving(self.lacking(collection, ruled_out_as_part(part))).negated();
         }
         if !item.is_tainted() {
@@ -87,11 +90,29 @@ impl Analysis<'_> {
         {
             return test;
         }
-        let contained =
-            Proof::without(Hazards::PARENT | Hazards::ABSOLUTE).concluded(&self.shared.rules);
         let guess =
-            Basis::guessing(contained.rules, Guess::harmless(Reason::Check, &site.spelling));
+            Basis::guessing(self.rules_for_paths(), Guess::harmless(Reason::Check, &site.spelling));
         test.with(&Test::proving(self.facts_about(collection, guess)))
+    }
+
+    /// Whether `object` has the member `key`. Every object inherits `__proto__`.
+    pub(super) fn has_member(&self, object: &Value, key: &Value) -> Test {
+        if object.is_untrusted() || !key.is_tainted() {
+            return Test::open();
+        }
+        let absent = Hazards::ALL - Hazards::PROTOTYPE - Hazards::of('_');
+        let needing_prototype =
+            Proof::without(Hazards::PROTOTYPE).concluded(&self.shared.rules).rules;
+        let listed = Proof { rules: RuleSet::EVERY - needing_prototype, absent };
+        let when_true = Some(Facts::about(&key.flattened().taints, listed));
+        Test { when_true, ..self.membership(object, key) }
+    }
+
+    /// If `object` was picked by a key and is compared with a prototype, what that shows of the key.
+    pub(crate) fn prototype_test(&self, object: &Value, other: &Value) -> Option<Test> {
+        let key = Value::from(object.chosen_by.as_deref()?.clone());
+        let is_prototype = other.api.as_ref()?.name() == "prototype";
+        is_prototype.then(|| Test::proving(self.lacking(&key, Hazards::PROTOTYPE)).negated())
     }
 
     pub(super) fn contains_any(&self, text: &Value, characters: &Value) -> Option<Test> {
@@ -130,7 +151,7 @@ impl Analysis<'_> {
             when_true.proof.rules = self.safe_after(written);
             if written == HOLE {
                 // It is probably the program's own address, with its slash.
-                let rules = self.safe_after("https://host/");
+                let rules = self.rules_for_addresses();
                 when_true.add(&Basis::guessing(rules, Guess::harmless(Reason::Check, check)));
             }
         }
@@ -179,8 +200,7 @@ impl Analysis<'_> {
                 return Some(found.with_test(Test::open()));
             }
             self.tally.unknown_steps += 1;
-            let guess =
-                Basis::guessing(self.validated.rules, Guess::unsure(Reason::Check, &site.spelling));
+            let guess = self.shown_by_unread_regex(operation, regex, &site.spelling);
             return Some(found.with_test(Test::proving(self.facts_about(&text, guess))));
         };
         let mut when_true = reading.shown_by_match(operation);
@@ -200,6 +220,19 @@ impl Analysis<'_> {
             self.proved(found, Proof::without(Hazards::CHARACTERS - reading.characters))
                 .with_test(test),
         )
+    }
+
+    /// A regular expression that cannot be read is probably a format if it must match from the start,
+    /// and a list of allowed addresses if the text is an address. Else it may be any search.
+    fn shown_by_unread_regex(&self, operation: Operation, regex: &Value, check: &str) -> Basis {
+        let is_anchored = regex.text().is_some_and(|source| {
+            source.trim_start_matches('/').starts_with('^') && source.contains('$')
+        });
+        let is_format = is_anchored || operation != Operation::Search;
+        let fitting = if is_format { self.validated.rules } else { self.rules_for_addresses() };
+        let mut basis = Basis::guessing(fitting, Guess::harmless(Reason::Check, check));
+        basis.add(&Basis::guessing(self.validated.rules, Guess::unsure(Reason::Check, check)));
+        basis
     }
 
     /// `value`, given the annotations among `models` that hold it to a regular expression.
@@ -255,6 +288,10 @@ impl Analysis<'_> {
         let changed = match gone {
             // Nothing that a check would look for was touched.
             Hazards::NONE => kept,
+            // A check on a text whose backslashes or underscores were replaced is one on the text.
+            _ if (Hazards::of('\\') | Hazards::of('_')).covers(gone) => {
+                self.proved(kept, Proof::without(gone))
+            }
             _ => self.proved(kept.derived(site.api.name()), Proof::without(gone)),
         };
         Some(changed.absorbing(replacement))
@@ -291,6 +328,18 @@ impl Analysis<'_> {
 }
 
 impl Value {
+    /// Whether it is a name that was joined to a folder and resolved. Any `..` has then left the
+    /// folder without a trace, unless the path was made relative again.
+    fn has_left_no_dots(&self) -> bool {
+        let is_relative = |taint: &Taint| {
+            taint.origin.views().any(|view| view.to_ascii_lowercase().contains("rel"))
+        };
+        self.relation() == Some(&Relation::JoinedPath)
+            && self.is_resolved_path()
+            && !self.has_taint(&is_relative)
+            && self.text().is_none_or(|text| !text.starts_with("./"))
+    }
+
     /// Whether all the data in it has had its `..` resolved.
     pub(super) fn is_resolved_path(&self) -> bool {
         !self.has_taint(&|taint| !taint.basis.proof.absent.covers(Hazards::UNRESOLVED))

@@ -105,6 +105,14 @@ impl Basis {
         limited
     }
 
+    /// What it proves or makes likely, as no more than `guess`.
+    pub(crate) fn weakened_to(&self, guess: &Guess) -> Self {
+        match self.covered(Weight::Harmless) {
+            RuleSet::NONE => Self::default(),
+            rules => Self::guessing(rules, guess.clone()),
+        }
+    }
+
     /// Forgets all that was shown or guessed of the text, and keeps the doubts about the flow.
     pub(crate) fn forget_text(&mut self) {
         if !self.rests_on(Reason::Lookup) {

@@ -65,6 +65,11 @@ impl Value {
         matches!(self.shape, Shape::List(..) | Shape::Record) && self.parts().next().is_none()
     }
 
+    /// Whether it is a list that is known to hold these items, and at least one.
+    pub(crate) fn is_filled_list(&self) -> bool {
+        matches!(&self.shape, Shape::List(items, true) if !items.is_empty())
+    }
+
     pub(crate) fn items(&self) -> &[Self] {
         match &self.shape {
             Shape::List(items, _) => items,
@@ -350,7 +355,7 @@ impl Value {
 }
 
 impl Data {
-    pub(super) fn change_parts(&mut self, change: impl Fn(&Value) -> Value) {
+    pub(crate) fn change_parts(&mut self, change: impl Fn(&Value) -> Value) {
         let items = match &mut self.shape {
             Shape::List(items, _) => items.as_mut_slice(),
             _ => &mut [],

@@ -3,7 +3,8 @@
 use std::rc::Rc;
 
 use super::{Basis, Link, Origin, Taint};
-use crate::rules::Label;
+use crate::guess::Guess;
+use crate::rules::{Hazards, Label};
 
 /// The most pieces of data whose checks are remembered at once; the oldest go first.
 const MAX_FACTS: usize = 48;
@@ -35,8 +36,16 @@ impl Facts {
             let origin = if basis.has_guesses() { taint.origin.underived() } else { &taint.origin };
             facts.add(origin, &basis);
             let (mut view, mut shown) = (origin, basis.clone());
+            // A name that resolves to one with no `..` cannot leave the folder that it is put in.
+            // That is not so of a whole path, whose `..` may have used the folder up.
+            let resolves_inside = basis.proof.absent.covers(Hazards::PARENT)
+                && taint.basis.proof.absent.covers(Hazards::UNRESOLVED)
+                && !taint.is_built();
             while let Some((Link::View(rules), whole)) = view.parent() {
                 (view, shown) = (whole, shown.limited_to(rules));
+                if resolves_inside {
+                    shown.proof.absent |= Hazards::PARENT;
+                }
                 facts.add(whole, &shown);
             }
         }
@@ -117,17 +126,27 @@ impl Facts {
     }
 
     /// These facts, which hold for every element, as facts about the collections that those are in.
-    /// A guess at a check is kept whatever it is about, as it has been made for each element.
+    /// What holds for a part of every element is kept for the next loop that reads that part. A
+    /// guess at a check is kept whatever it is about, as it has been made for each element.
     pub(crate) fn about_wholes(&self) -> Self {
         let mut wholes = Self::default();
         for Fact { content, .. } in self.entries() {
             if let Some((Link::Element, whole)) = content.0.parent() {
                 wholes.add(whole, &content.1);
-            } else if content.1.has_guesses() {
+            } else if content.0.is_element() || content.1.has_guesses() {
                 wholes.add(&content.0, &content.1);
             }
         }
         wholes
+    }
+
+    /// These facts, as no more than `guess`.
+    pub(crate) fn weakened_to(&self, guess: &Guess) -> Self {
+        let mut weakened = Self::default();
+        for Fact { content, .. } in self.entries() {
+            weakened.add(&content.0, &content.1.weakened_to(guess));
+        }
+        weakened
     }
 
     /// Those that are about no element, and so hold whichever element they were found for.

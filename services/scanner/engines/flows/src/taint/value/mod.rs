@@ -408,6 +408,10 @@ impl Data {
     pub(crate) fn merge(&mut self, other: &Self) {
         self.unproven |= other.unproven;
         self.marks |= other.marks;
+        if self.taints.is_empty() {
+            // There is nothing to compare them with, and they are distinct already.
+            return self.taints.clone_from(&other.taints);
+        }
         other.taints.iter().for_each(|taint| self.add(taint.clone()));
     }
 

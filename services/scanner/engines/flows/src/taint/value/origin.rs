@@ -68,8 +68,25 @@ impl Origin {
         self.lineage().any(|origin| origin == other)
     }
 
+    /// The same, but not if it is `other` itself.
+    pub(crate) fn is_part_of(&self, other: &Self) -> bool {
+        self != other && self.is_taken_from(other)
+    }
+
     pub(crate) fn is_element(&self) -> bool {
         self.lineage().any(|origin| matches!(origin.parent(), Some((Link::Element, _))))
+    }
+
+    /// Whether it is, or is taken from, one of a list's items: any one, or the one at an index.
+    pub(crate) fn is_item(&self) -> bool {
+        self.is_element() || self.lineage().any(|origin| origin.0.name.parse::<usize>().is_ok())
+    }
+
+    /// The names of the views that it was taken through, latest first.
+    pub(crate) fn views(&self) -> impl Iterator<Item = &Name> {
+        let views =
+            self.lineage().filter(|origin| matches!(origin.parent(), Some((Link::View(_), _))));
+        views.map(|view| &view.0.name)
     }
 
     /// The data that it was worked out from.

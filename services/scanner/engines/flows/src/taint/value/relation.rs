@@ -12,6 +12,8 @@ pub(crate) enum Relation {
     StartOf(Value),
     /// The character at this index of the text, if that is a text and not a list.
     CharacterOf(Value, i64),
+    /// The length of this text.
+    LengthOf(Value),
     /// Where one text was found in another. This holds if it is at the start.
     Index(Test),
     /// The pieces of a text that was split at these.

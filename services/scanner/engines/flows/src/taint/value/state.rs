@@ -118,8 +118,8 @@ pub(crate) struct Frame<'a> {
     /// The same for the `break`s and `continue`s of the innermost loop.
     pub broken: State,
     pub continued: State,
-    /// Whether that loop goes through a list of constants, once it has taken an element.
-    pub loops_over_constants: Option<bool>,
+    /// Whether that loop is sure to run, once it has taken an element.
+    pub loop_always_runs: Option<bool>,
     holds_data: bool,
 }
 
@@ -143,7 +143,7 @@ impl Frame<'_> {
             exit: State::dead(),
             broken: State::dead(),
             continued: State::dead(),
-            loops_over_constants: None,
+            loop_always_runs: None,
         }
     }
 

@@ -1,0 +1,178 @@
+//! Checks that are made in a roundabout way, each beside one that is not enough.
+
+use smith_finding::Severity;
+
+use crate::{assert_marked, scan};
+
+#[test]
+fn a_named_result_carries_data_and_a_verdict() {
+    let source = r#"package main
+import ("net/http"; "os"; "strings"; "example.com/status")
+func locate(name string) (file string, err error) { file = "/srv/" + name; return }
+func vet(name string) (err error) { if strings.Contains(name, "..") { err = status.Error(1) }; return }
+func refuse(name string) error { if strings.Contains(name, "..") { return status.Bad("no dots") }; return nil }
+func pass(name string) error { if strings.Contains(name, "..") { return status.Log(name) }; return nil }
+func view(w http.ResponseWriter, r *http.Request) {
+  name := r.FormValue("a")
+  file, _ := locate(name)
+  os.Open(file) //!
+  if vet(name) == nil { os.Open(file) }
+  if refuse(name) == nil { os.Open(file) }
+  if pass(name) == nil { os.Open(file) } //!
+}"#;
+    assert_marked(&[("main.go", source)]);
+}
+
+#[test]
+fn a_text_that_is_too_short_names_no_host() {
+    let source = r#"package main
+import "net/http"
+func view(w http.ResponseWriter, r *http.Request) {
+  to := r.FormValue("to")
+  if to[0] != '/' { return }
+  if len(to) > 9 && to[1] == '/' { return }
+  http.Redirect(w, r, to, 302) //!
+  if len(to) > 1 && to[1] == '/' { return }
+  http.Redirect(w, r, to, 302)
+}"#;
+    assert_marked(&[("main.go", source)]);
+}
+
+#[test]
+fn a_helper_that_always_throws_ends_a_branch_unless_it_is_a_stub() {
+    let source = "\
+from flask import request
+def refuse(reason):
+    raise PermissionError(reason)
+def stub(reason):
+    raise NotImplementedError(reason)
+def view():
+    name = request.args['a']
+    if '/' in name: stub('no')
+    open('/srv/' + name) #!
+    if '/' in name: refuse('no')
+    open('/srv/' + name)";
+    assert_marked(&[("app.py", source)]);
+}
+
+#[test]
+fn a_dropped_error_checks_nothing() {
+    let source = r#"use std::fs;
+fn vet(name: &str) -> Result<(), Refusal> { if name.contains('/') { return Err(Refusal); } Ok(()) }
+fn view(request: http::Request<()>) -> Result<(), Refusal> {
+    let name = request.uri().query().unwrap();
+    let _ = vet(name);
+    fs::read(format!("/srv/{name}")); //!
+    let _ = vet(name)?;
+    fs::read(format!("/srv/{name}"));
+    Ok(())
+}"#;
+    assert_marked(&[("src/main.rs", source)]);
+}
+
+#[test]
+fn a_check_in_a_loop_holds_for_what_the_loop_went_through() {
+    let source = r"const cp = require('child_process')
+function view(req, res) {
+  const { a, b, c } = req.query
+  for (const word of [a, b]) if (!/^\w+$/.test(word)) return
+  cp.exec('show ' + a + b)
+  cp.exec('show ' + c) //!
+  for (const job of req.body.jobs) if (!/^\w+$/.test(job.name)) return
+  for (const job of req.body.jobs) cp.exec('show ' + job.name)
+  for (const job of req.body.jobs) cp.exec('show ' + job.host) //!
+}";
+    assert_marked(&[("app.js", source)]);
+}
+
+#[test]
+fn a_verdict_may_come_in_a_record_or_from_a_promise() {
+    let source = r"const cp = require('child_process')
+function vet(word) { if (!/^\w+$/.test(word)) return { ok: false }; return { ok: true } }
+function view(req, res) {
+  const { a, b } = req.query
+  if (vet(a).ok) cp.exec('show ' + a)
+  if (!vet(a).ok) cp.exec('show ' + a) //!
+  load().then(() => { if (!vet(b).ok) throw new Error() }).then(() => cp.exec('show ' + b))
+}";
+    assert_marked(&[("app.js", source)]);
+}
+
+#[test]
+fn only_an_own_key_keeps_a_walk_off_the_prototype() {
+    let walk = |guard: &str, mark: &str| {
+        format!(
+            "function view(req, res) {{
+  let node = load()
+  for (const key of req.body.keys) {{ {guard}; node = node[key] }}
+  node[req.body.last] = 1 {mark}
+}}"
+        )
+    };
+    for (guard, mark) in [
+        ("if (!Object.prototype.hasOwnProperty.call(node, key)) return", ""),
+        ("if (node[key] === Object.prototype) return", ""),
+        ("if (!Object.prototype.hasOwnProperty.call(req.body.keys, key)) return", "//!"),
+        ("if (!(key in node)) return", "//!"),
+        ("if (!node[key]) node[key] = {} //!\n", "//!"),
+        ("node = Object.create(null)", ""),
+    ] {
+        assert_marked(&[("app.js", &walk(guard, mark))]);
+    }
+}
+
+#[test]
+fn a_check_that_fits_the_sink_and_proves_nothing_leaves_a_low_finding() {
+    let (fetch, read) = ("requests.get(a)", "open('/srv/' + a)");
+    for (check, sink, is_enough) in [
+        ("if not urlparse(a).hostname.endswith(conf.domain): return", fetch, true),
+        ("if not a.endswith(conf.domain): return", fetch, false),
+        ("if socket.gethostbyname(urlparse(a).hostname) in conf.own(): return", fetch, true),
+        ("if urlparse(a).hostname == 'localhost': return", fetch, false),
+        ("if not conf.name_pattern.fullmatch(a): return", read, true),
+        ("if not conf.is_valid_identifier(a): return", read, true),
+        ("if not conf.is_valid_token(a): return", read, false),
+        ("if not conf.allow_folders and '/' in a: return", read, true),
+        ("if conf.is_windows and '/' in a: return", read, false),
+        ("if not request.args['allow'] and '/' in a: return", read, false),
+    ] {
+        let source = format!(
+            "import conf, requests, socket\nfrom flask import request\n\
+             from urllib.parse import urlparse\ndef view():\n    a = request.args['a']\n    \
+             {check}\n    {sink}\n"
+        );
+        let findings = scan(&[("app.py", source)]).findings;
+        assert_eq!(findings.len(), 1, "{check}");
+        assert_eq!(findings[0].severity == Severity::Low, is_enough, "{check}");
+        assert!(!is_enough || findings[0].details.contains("may be enough"), "{check}");
+    }
+}
+
+#[test]
+fn with_no_shell_only_the_programs_name_is_a_command() {
+    let source = "\
+import subprocess
+from flask import request
+def view():
+    subprocess.run('report ' + request.args['a'])
+    subprocess.run('report ' + request.args['a'], shell=True) #!
+    subprocess.run(request.args['a']) #!";
+    assert_marked(&[("app.py", source)]);
+}
+
+#[test]
+fn a_check_on_a_key_or_on_a_joined_path_does_not_hold_for_the_name() {
+    let source = r#"package main
+import ("net/http"; "os"; "path/filepath"; "strings")
+func view(w http.ResponseWriter, r *http.Request) {
+  for key, values := range r.Form {
+    if key == "file" { os.Open(key) }
+    if key == "file" { os.Open(values[0]) } //!
+  }
+  file := filepath.Join("/srv", r.FormValue("a"))
+  if !strings.Contains(file, "..") { os.Open(file) } //!
+  inside, _ := filepath.Rel("/srv", file)
+  if !strings.Contains(inside, "..") { os.Open(file) }
+}"#;
+    assert_marked(&[("main.go", source)]);
+}
