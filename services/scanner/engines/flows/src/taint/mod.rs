@@ -231,6 +231,8 @@ struct Cache {
     initial_values: FxHashMap<(ClassRef, Name), Value>,
     reassigned: FxHashMap<usize, FxHashSet<Name>>,
     mentions: FxHashMap<FunctionRef, Rc<[Name]>>,
+    /// By module, then by the index of a method.
+    prototype_owners: FxHashMap<usize, FxHashMap<usize, usize>>,
     assigned_names: FxHashMap<FunctionRef, Rc<[Name]>>,
     overrides: FxHashMap<(ClassRef, Name), Rc<[FunctionRef]>>,
     registered: FxHashMap<Name, Rc<[Value]>>,

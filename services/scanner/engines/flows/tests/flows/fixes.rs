@@ -176,3 +176,22 @@ func view(w http.ResponseWriter, r *http.Request) {
 }"#;
     assert_marked(&[("main.go", source)]);
 }
+
+#[test]
+fn a_parser_that_another_constructor_sets_up_stays_set_up() {
+    let source = r#"import javax.xml.parsers.*; import javax.servlet.http.*;
+class Importer {
+  DocumentBuilderFactory strict, loose;
+  Importer() { this(1); }
+  Importer(int size) {
+    loose = DocumentBuilderFactory.newInstance();
+    strict = DocumentBuilderFactory.newInstance();
+    strict.setFeature("http://apache.org/xml/features/disallow-doctype-decl", true);
+  }
+  void read(HttpServletRequest request) {
+    strict.newDocumentBuilder().parse(request.getInputStream());
+    loose.newDocumentBuilder().parse(request.getInputStream()); //!
+  }
+}"#;
+    assert_marked(&[("Importer.java", source)]);
+}

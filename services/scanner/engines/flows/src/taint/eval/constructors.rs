@@ -1,8 +1,10 @@
 //! The object that a library's public method is called on, as an outside caller has made it.
 
+use rustc_hash::FxHashMap;
+
 use crate::api::Api;
 use crate::guess::{Guess, Reason};
-use crate::ir::{Expr, Kind, Name, Span};
+use crate::ir::{Expr, Kind, Module, Span};
 use crate::program::FunctionRef;
 use crate::rules::{Label, Proof, RuleSet};
 use crate::taint::Analysis;
@@ -38,7 +40,7 @@ impl Analysis<'_> {
     }
 
     /// The public constructor of the class of `method`, or the function on whose prototype it is.
-    fn constructor_for(&self, method: FunctionRef) -> Option<FunctionRef> {
+    fn constructor_for(&mut self, method: FunctionRef) -> Option<FunctionRef> {
         let program = self.program;
         if let Some(class) = program.owner(method) {
             let constructors = program.constructors(class);
@@ -46,33 +48,44 @@ impl Analysis<'_> {
                 .filter(|found| program.function(*found).is_public || self.dialect.types_are_hints);
             return public.max_by_key(|found| program.function(*found).parameters.len());
         }
-        let functions = &program.modules[method.module].functions;
-        let around = functions[functions[method.index].parent].body.as_ref()?;
-        let name = prototype_owner(around, method.index)?;
-        let index = functions.iter().position(|function| function.name == *name)?;
+        let owners = self.cache.prototype_owners.entry(method.module);
+        let owners = owners.or_insert_with(|| prototype_owners(&program.modules[method.module]));
+        let index = *owners.get(&method.index)?;
         Some(FunctionRef { index, ..method })
     }
 }
 
-/// `Owner`, if `body` has `Owner.prototype.name = method` or `Owner.prototype = { name: method }`.
-fn prototype_owner(body: &Expr, method: usize) -> Option<&Name> {
-    let is_method = |value: &Expr| matches!(value.kind, Kind::Function(index) if index == method);
-    let mut owner = None;
-    body.walk(&mut |expr| {
-        let Kind::Assign(pair) = &expr.kind else { return };
-        let [target, value] = &**pair;
-        let prototype = match (&target.kind, &value.kind) {
-            (Kind::Member(prototype, _), _) if is_method(value) => &**prototype,
-            (_, Kind::Record(entries)) if entries.iter().any(|entry| is_method(&entry.value)) => {
-                target
+/// For each function that `module` puts on a prototype, the function whose prototype that is.
+fn prototype_owners(module: &Module) -> FxHashMap<usize, usize> {
+    let functions = module.functions.iter().enumerate();
+    let by_name: FxHashMap<_, _> =
+        functions.rev().map(|(index, function)| (&function.name, index)).collect();
+    let mut owners = FxHashMap::default();
+    for body in module.functions.iter().flat_map(|function| &function.body) {
+        body.walk(&mut |expr| {
+            let Some((prototype, members)) = assigned_members(expr) else { return };
+            let Kind::Member(owner, member) = &prototype.kind else { return };
+            let owner = owner.last_name().and_then(|name| by_name.get(name));
+            let Some(&owner) = owner.filter(|_| member == "prototype") else { return };
+            for member in members {
+                if let Kind::Function(method) = member.kind {
+                    owners.insert(method, owner);
+                }
             }
-            _ => return,
-        };
-        if let Kind::Member(function, member) = &prototype.kind
-            && member == "prototype"
-        {
-            owner = function.last_name();
+        });
+    }
+    owners
+}
+
+/// The object and its new members, if `expr` is `object.name = member` or `object = { name: member }`.
+fn assigned_members(expr: &Expr) -> Option<(&Expr, Vec<&Expr>)> {
+    let Kind::Assign(pair) = &expr.kind else { return None };
+    let [target, value] = &**pair;
+    match (&target.kind, &value.kind) {
+        (_, Kind::Record(entries)) => {
+            Some((target, entries.iter().map(|entry| &entry.value).collect()))
         }
-    });
-    owner
+        (Kind::Member(object, _), _) => Some((object, vec![value])),
+        _ => None,
+    }
 }

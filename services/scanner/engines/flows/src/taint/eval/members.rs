@@ -296,14 +296,7 @@ impl<'a> Analysis<'a> {
         }
         let mut instance = self.blank_instance(class);
         self.cache.instances.insert(class, instance.clone());
-        // Shorter constructors usually pass their work on to the longest.
-        let nearest =
-            self.program.constructors(class).next().and_then(|first| self.program.owner(first));
-        let constructors =
-            self.program.constructors(class).filter(|found| self.program.owner(*found) == nearest);
-        if let Some(constructor) =
-            constructors.max_by_key(|found| self.program.function(*found).parameters.len())
-        {
+        if let Some(constructor) = self.program.constructors(class).next() {
             let parameters = &self.program.function(constructor).parameters;
             let arguments = parameters.iter().map(|_| Value::unknown().into()).collect();
             let site = Site { arguments, ..Site::new(Api::local(""), Span::default()) };

@@ -11,7 +11,7 @@ use super::budget::{DeadEnd, Way, way_into};
 use super::verdicts::is_refusal;
 use crate::ir::{BLOCK, Name, TOP_LEVEL};
 use crate::program::FunctionRef;
-use crate::rules::Marks;
+use crate::rules::{CALLER, Marks};
 use crate::taint::value::{
     Closure, Event, Facts, Frame, Identity, Link, Operand, Purpose, Scope, Shape, Site, Taint,
     Value,
@@ -180,7 +180,7 @@ impl<'a> Analysis<'a> {
             (Some(made), _) if is_new && !summary.result.is_container() => {
                 return Some(self.new_object(made.clone()));
             }
-            (Some(after), Some(before)) if after.is_tainted() || after.marks != before.marks => {
+            (Some(after), Some(before)) if is_worth_storing(before, after) => {
                 // A summary for no followed data has not seen the object's fields.
                 let after =
                     if summary.saw_data { returned(after) } else { before.join(&returned(after)) };
@@ -568,6 +568,14 @@ impl<'a> Analysis<'a> {
             .map(|(name, value)| (name.clone(), value.clone().checked(&self.frame.state.facts)))
             .collect()
     }
+}
+
+/// Whether a method has left its object with followed data, or with marks on it or on its fields,
+/// such as those of a parser that was set up.
+fn is_worth_storing(before: &Value, after: &Value) -> bool {
+    let on_fields =
+        |object: &Value| object.parts().fold(0, |all, field| all | field.marks) & !CALLER;
+    after.is_tainted() || after.marks != before.marks || on_fields(after) != on_fields(before)
 }
 
 /// Whether an object holds followed data, or has marks, that it did not before.

@@ -135,7 +135,8 @@ impl<'a> Analysis<'a> {
         Site { spelling: spelling.clone(), ..Site::with_value(api, value.clone(), span) }
     }
 
-    /// The catalog knows `a[b][c] = d` as `operator.set_chosen(b, a[b])`, if an outsider chose both keys.
+    /// The catalog knows `a[b][c] = d` as `operator.set_chosen(b, a[b])`, if an outsider chose both
+    /// keys.
     fn check_computed_write(&mut self, owner: &Value, key: &Value, span: Span) {
         let chooser = match &owner.chosen_by {
             // A library's caller is expected to name a key or two. Only a path of keys is a flaw.
@@ -173,7 +174,10 @@ impl<'a> Analysis<'a> {
     /// The catalog describes one result of a library's function, and whether it succeeds.
     fn unpack_results(&mut self, targets: &'a [Expr], value: &Value) {
         // In `key, value := …`, a check on the one says nothing of the other.
-        let takes_data = |target: &&Expr| matches!(&target.kind, Kind::Name(name) if name != "_" && !name.ends_with("err"));
+        let takes_data = |target: &&Expr| match &target.kind {
+            Kind::Name(name) => name != "_" && !name.ends_with("err"),
+            _ => false,
+        };
         let has_several_parts = targets.iter().filter(takes_data).count() > 1;
         let is_element = value.has_taint(&|taint| taint.origin.is_element());
         for (index, target) in targets.iter().enumerate() {
