@@ -122,7 +122,7 @@ fn with_base(files: Files, baseline: &Baseline, repository: &Arc<Repository>) ->
         merge_base: baseline.merge_base.clone(),
         tip: baseline.tip.clone(),
     };
-    let tree = Arc::unwrap_or_clone(files.tree).held_against(Box::new(base));
+    let tree = Arc::unwrap_or_clone(files.tree).with_baseline(Box::new(base));
     Files { tree: Arc::new(tree), ..files }
 }
 

@@ -87,7 +87,7 @@ impl FileSource {
             Some(stored) => Tree::of_blobs(root, paths, &excluded, stored.clone()),
             None => Tree::open(root, Options { tracked: paths, excludes: excludes.to_vec() })?,
         };
-        let tree = Arc::new(tree.copied_without(left_out).with_links(links));
+        let tree = Arc::new(tree.with_left_out(left_out).with_links(links));
         Ok(Files { tree, gaps, stored, _scratch: scratch })
     }
 }

@@ -1,6 +1,7 @@
-//! Digests the built-in pattern files, so that a scan parses neither YAML nor a regex to start.
+//! Parses the built-in pattern files, so that a scan parses neither YAML nor a regex to start.
 
 use std::error::Error;
+use std::hash::{DefaultHasher, Hasher};
 use std::path::Path;
 use std::{env, fs};
 
@@ -12,8 +13,8 @@ mod dialect;
 #[path = "src/rules/literals.rs"]
 mod literals;
 #[allow(dead_code, reason = "the library uses the rest")]
-#[path = "src/rules/needs.rs"]
-mod needs;
+#[path = "src/rules/requirements.rs"]
+mod requirements;
 
 const CATALOG: &str = "../../../../catalog/patterns";
 
@@ -26,12 +27,15 @@ fn main() -> Result<(), Box<dyn Error>> {
     names.retain(|name| name.ends_with(".yaml"));
     names.sort();
 
-    let mut digests = Vec::new();
+    let mut rules = Vec::new();
     for name in names {
         let text = fs::read_to_string(Path::new(CATALOG).join(&name))?;
         let file = definition::parse(&name, &text).map_err(|error| error.to_string())?;
-        digests.extend(file.digests);
+        rules.extend(file.rules);
     }
-    let output = Path::new(&env::var("OUT_DIR")?).join("rules.json");
-    Ok(fs::write(output, serde_json::to_vec(&digests)?)?)
+    let encoded = postcard::to_stdvec(&rules)?;
+    let mut hasher = DefaultHasher::new();
+    hasher.write(&encoded);
+    println!("cargo::rustc-env=BUILTIN_RULES_HASH={:016x}", hasher.finish());
+    Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join("rules.bin"), encoded)?)
 }

@@ -1,7 +1,7 @@
 //! A cache's file, and the bounds on its size.
 //!
-//! The file starts with the key of the program that wrote it. Each entry is then its label, one
-//! byte for its idle scans, four for its length, and its sealed content.
+//! The file starts with the key of the program that wrote it. Each entry is then its id, one
+//! byte for its idle scans, four for its length, and its encrypted content.
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
@@ -11,7 +11,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use crate::Key;
-use crate::seal::Label;
+use crate::cipher::EntryId;
 
 /// An entry goes once more scans than this have written its file without using it.
 pub(crate) const MAX_IDLE_SCANS: u8 = 8;
@@ -22,29 +22,29 @@ const BUFFER_BYTES: usize = 256 << 10;
 #[derive(Debug)]
 pub(crate) struct Entry {
     pub(crate) idle_scans: u8,
-    pub(crate) sealed: Arc<[u8]>,
+    pub(crate) encrypted: Arc<[u8]>,
 }
 
 /// The entries up to the first that is cut short. Each counts as idle until it is used.
-pub(crate) fn read(path: &Path, program: &Key) -> io::Result<HashMap<Label, Entry>> {
+pub(crate) fn read(path: &Path, program: &Key) -> io::Result<HashMap<EntryId, Entry>> {
     let file = File::open(path)?.take(MAX_FILE_BYTES as u64);
     let mut reader = BufReader::with_capacity(BUFFER_BYTES, file);
     let mut entries = HashMap::new();
     if read_array(&mut reader)? == program.0 {
-        while let Ok((label, entry)) = read_entry(&mut reader) {
-            entries.insert(label, entry);
+        while let Ok((id, entry)) = read_entry(&mut reader) {
+            entries.insert(id, entry);
         }
     }
     Ok(entries)
 }
 
-fn read_entry(reader: &mut impl Read) -> io::Result<(Label, Entry)> {
-    let label = Label(read_array(reader)?);
+fn read_entry(reader: &mut impl Read) -> io::Result<(EntryId, Entry)> {
+    let id = EntryId(read_array(reader)?);
     let [idle_scans] = read_array(reader)?;
     let length = u32::from_le_bytes(read_array(reader)?) as usize;
-    let mut sealed = vec![0; length.min(MAX_FILE_BYTES)];
-    reader.read_exact(&mut sealed)?;
-    Ok((label, Entry { idle_scans: idle_scans.saturating_add(1), sealed: sealed.into() }))
+    let mut encrypted = vec![0; length.min(MAX_FILE_BYTES)];
+    reader.read_exact(&mut encrypted)?;
+    Ok((id, Entry { idle_scans: idle_scans.saturating_add(1), encrypted: encrypted.into() }))
 }
 
 fn read_array<const LENGTH: usize>(reader: &mut impl Read) -> io::Result<[u8; LENGTH]> {
@@ -54,7 +54,11 @@ fn read_array<const LENGTH: usize>(reader: &mut impl Read) -> io::Result<[u8; LE
 }
 
 /// Replaces the file with as many of the most recently used `entries` as fit.
-pub(crate) fn write(path: &Path, program: &Key, entries: &HashMap<Label, Entry>) -> io::Result<()> {
+pub(crate) fn write(
+    path: &Path,
+    program: &Key,
+    entries: &HashMap<EntryId, Entry>,
+) -> io::Result<()> {
     let folder = path.parent().ok_or(io::ErrorKind::InvalidInput)?;
     fs::create_dir_all(folder)?;
     let file = tempfile::NamedTempFile::new_in(folder)?;
@@ -65,9 +69,9 @@ pub(crate) fn write(path: &Path, program: &Key, entries: &HashMap<Label, Entry>)
         entries.iter().filter(|(_, entry)| entry.idle_scans <= MAX_IDLE_SCANS).collect();
     kept.sort_by_key(|(_, entry)| entry.idle_scans);
     let mut room = MAX_FILE_BYTES - program.0.len();
-    for (label, Entry { idle_scans, sealed }) in kept {
-        let length = (sealed.len() as u32).to_le_bytes();
-        let parts: [&[u8]; 4] = [&label.0, &[*idle_scans], &length, sealed];
+    for (id, Entry { idle_scans, encrypted }) in kept {
+        let length = (encrypted.len() as u32).to_le_bytes();
+        let parts: [&[u8]; 4] = [&id.0, &[*idle_scans], &length, encrypted];
         if let Some(left) = room.checked_sub(parts.iter().map(|part| part.len()).sum()) {
             room = left;
             parts.into_iter().try_for_each(|part| writer.write_all(part))?;

@@ -7,9 +7,9 @@
 //! source that a result came from can read that result, so the cache gives away nothing of the
 //! source. The cipher also detects damage, and a damaged entry is a miss.
 
+mod cipher;
 mod file;
 mod key;
-mod seal;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -19,23 +19,23 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use self::cipher::EntryId;
 use self::file::Entry;
 pub use self::key::{Key, KeyBuilder};
-use self::seal::Label;
 
 /// One kind of result, for one repository. The default keeps nothing.
 #[derive(Debug, Default)]
 pub struct Cache {
     storage: Storage,
     /// Read from the file when they are first needed.
-    entries: OnceLock<Mutex<HashMap<Label, Entry>>>,
-    has_news: AtomicBool,
+    entries: OnceLock<Mutex<HashMap<EntryId, Entry>>>,
+    has_changes: AtomicBool,
 }
 
 #[derive(Debug, Default)]
 enum Storage {
     #[default]
-    Nowhere,
+    Off,
     Memory,
     /// `program` identifies the code that computes the results.
     File {
@@ -47,7 +47,7 @@ enum Storage {
 impl Cache {
     /// The cache called `name` in `folder`. What another `program` left there is not used.
     pub fn open(folder: &Path, name: &Key, program: Key) -> Self {
-        let path = folder.join(hex::encode(Label::of(name).0));
+        let path = folder.join(hex::encode(EntryId::of(name).0));
         Self { storage: Storage::File { path, program }, ..Self::default() }
     }
 
@@ -58,7 +58,7 @@ impl Cache {
 
     /// Whether anything is kept. If not, a caller can spare itself the making of keys.
     pub fn is_on(&self) -> bool {
-        !matches!(self.storage, Storage::Nowhere)
+        !matches!(self.storage, Storage::Off)
     }
 
     /// The result that was stored under `key`.
@@ -77,44 +77,49 @@ impl Cache {
 
     /// [`Self::get`], for a result that has an encoding of its own.
     pub fn get_bytes(&self, key: &Key) -> Option<Vec<u8>> {
-        let label = Label::of(key);
-        let sealed = {
+        let id = EntryId::of(key);
+        let encrypted = {
             let mut entries = self.entries();
-            let entry = entries.get_mut(&label)?;
+            let entry = entries.get_mut(&id)?;
             entry.idle_scans = 0;
-            Arc::clone(&entry.sealed)
+            Arc::clone(&entry.encrypted)
         };
-        seal::open(key, &sealed)
+        cipher::decrypt(key, &encrypted)
     }
 
     /// [`Self::put`], for a result that has an encoding of its own.
     pub fn put_bytes(&self, key: &Key, bytes: Vec<u8>) {
         if self.is_on()
-            && let Some(sealed) = seal::close(key, bytes)
+            && let Some(encrypted) = cipher::encrypt(key, bytes)
         {
-            let (label, entry) = (Label::of(key), Entry { idle_scans: 0, sealed: sealed.into() });
-            self.entries().insert(label, entry);
-            self.has_news.store(true, Ordering::Relaxed);
+            let (id, entry) =
+                (EntryId::of(key), Entry { idle_scans: 0, encrypted: encrypted.into() });
+            self.entries().insert(id, entry);
+            self.has_changes.store(true, Ordering::Relaxed);
         }
     }
 
     /// Writes the file, if anything was added. Of two scans that do so at once, the later one wins.
     pub fn save(&self) -> std::io::Result<()> {
         match &self.storage {
-            Storage::File { path, program } if self.has_news.swap(false, Ordering::Relaxed) => {
+            Storage::File { path, program } if self.has_changes.swap(false, Ordering::Relaxed) => {
                 file::write(path, program, &self.entries())
             }
             _ => Ok(()),
         }
     }
 
-    fn entries(&self) -> MutexGuard<'_, HashMap<Label, Entry>> {
-        let read = || match &self.storage {
-            Storage::File { path, program } => file::read(path, program).unwrap_or_default(),
-            Storage::Nowhere | Storage::Memory => HashMap::new(),
-        };
-        let entries = self.entries.get_or_init(|| Mutex::new(read()));
+    fn entries(&self) -> MutexGuard<'_, HashMap<EntryId, Entry>> {
+        let entries = self.entries.get_or_init(|| Mutex::new(self.load()));
         entries.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// A file that is missing or unreadable is an empty cache.
+    fn load(&self) -> HashMap<EntryId, Entry> {
+        match &self.storage {
+            Storage::File { path, program } => file::read(path, program).unwrap_or_default(),
+            Storage::Off | Storage::Memory => HashMap::new(),
+        }
     }
 }
 

@@ -1,11 +1,14 @@
 //! Parsing JavaScript and TypeScript that anyone may have written.
 //!
-//! [`parse`] runs swc's parser, and adds what a scanner needs of it: limits on depth and work, and
-//! a tree for the rest of a file that has a syntax error. The parser is generic over its lexer, so
-//! it is compiled here, once, and not with each change to the flow engine.
+//! [`parse`] takes a source and its [`Grammar`], and gives a [`Parsed`] tree or a [`Refusal`]. It runs
+//! swc's parser, and adds what a scanner needs: limits on depth and work (`budget`), and a tree for
+//! the rest of a file that has a syntax error (`recovery`).
+//!
+//! This is a crate of its own because the parser is generic over its lexer. Here it is compiled
+//! once, and not with each change to the flow engine.
 
-mod mending;
-mod metered;
+mod budget;
+mod recovery;
 
 use std::ops::Range;
 use std::panic::{self, AssertUnwindSafe};
@@ -16,14 +19,14 @@ pub use swc_ecma_ast as ast;
 use swc_ecma_parser::error::{Error, SyntaxError};
 use swc_ecma_parser::{EsSyntax, FlowSyntax, Lexer, Parser, StringInput, Syntax, TsSyntax};
 
-use crate::metered::{Allowance, Metered};
+use crate::budget::{Budget, BudgetedLexer};
 
 /// The most stack that the parser's descent takes. The caller must have this much, and more to drop
 /// the tree: a chain such as `a.b.c` is as deep as it is long.
 pub const STACK_BYTES: usize = 32 * 1024 * 1024;
 
 /// After this many errors the rest of the file is left out.
-const MAX_MENDS: usize = 50;
+const MAX_REPAIRS: usize = 50;
 
 /// The parser keeps position 0 for nodes that have no place.
 const FIRST_POSITION: u32 = 1;
@@ -65,21 +68,17 @@ pub fn range(span: Span) -> Range<usize> {
 
 /// Parses `source` as a module or a script, whichever it is.
 pub fn parse(source: &str, grammar: Grammar) -> Result<Parsed, Refusal> {
-    let work = AssertUnwindSafe(|| parse_and_mend(source, grammar, &Allowance::new(source)));
+    let work = AssertUnwindSafe(|| parse_with_recovery(source, grammar, &Budget::new(source)));
     // A panic of the parser's own also costs no more than the file.
     panic::catch_unwind(work)
         .unwrap_or_else(|cause| Err(*cause.downcast_ref().unwrap_or(&Refusal::Unparsable)))
 }
 
-fn parse_and_mend(
-    source: &str,
-    grammar: Grammar,
-    allowance: &Allowance,
-) -> Result<Parsed, Refusal> {
+fn parse_with_recovery(source: &str, grammar: Grammar, budget: &Budget) -> Result<Parsed, Refusal> {
     // Of the syntaxes that fail, the one that gets furthest is taken to be the file's.
     let mut furthest = None;
     for syntax in syntaxes(source, grammar) {
-        match attempt(source, syntax, allowance) {
+        match attempt(source, syntax, budget) {
             Ok(parsed) => return Ok(parsed),
             Err(error) if furthest.is_some_and(|(_, known)| known >= error) => {}
             Err(error) => furthest = Some((syntax, error)),
@@ -87,12 +86,13 @@ fn parse_and_mend(
     }
     let (syntax, first_error) = furthest.ok_or(Refusal::Unparsable)?;
 
+    // Each round takes out the code at the error, or else all that follows it, and tries again.
     let (mut text, mut error) = (source.to_owned(), first_error);
-    for mends in 0..2 * MAX_MENDS {
-        if mends >= MAX_MENDS || !mending::mend(&mut text, error) {
-            mending::cut(&mut text, error.min(source.len()));
+    for repairs in 0..2 * MAX_REPAIRS {
+        if repairs >= MAX_REPAIRS || !recovery::repair(&mut text, error) {
+            recovery::truncate_at(&mut text, error.min(source.len()));
         }
-        match attempt(&text, syntax, allowance) {
+        match attempt(&text, syntax, budget) {
             Ok(parsed) => {
                 let earliest = parsed.error.map_or(first_error, |other| other.min(first_error));
                 return Ok(Parsed { error: Some(earliest), ..parsed });
@@ -135,11 +135,11 @@ fn syntaxes(source: &str, grammar: Grammar) -> Vec<Syntax> {
 }
 
 /// Fails with the offset of an error that the parser cannot get past.
-fn attempt(text: &str, syntax: Syntax, allowance: &Allowance) -> Result<Parsed, usize> {
+fn attempt(text: &str, syntax: Syntax, budget: &Budget) -> Result<Parsed, usize> {
     let end = BytePos(FIRST_POSITION + text.len() as u32);
     let input = StringInput::new(text, BytePos(FIRST_POSITION), end);
     let lexer = Lexer::new(syntax, ast::EsVersion::latest(), input, None);
-    let mut parser = Parser::new_from(Metered::new(lexer, allowance));
+    let mut parser = Parser::new_from(BudgetedLexer::new(lexer, budget));
     let items = match parser.parse_program().map_err(|error| offset_of(&error, text))? {
         ast::Program::Module(module) => module.body,
         ast::Program::Script(script) => script.body.into_iter().map(Into::into).collect(),

@@ -1,4 +1,4 @@
-//! Holding today's files against those of a commit.
+//! Comparing today's files with those of a commit.
 
 use std::collections::HashMap;
 

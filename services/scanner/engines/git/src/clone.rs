@@ -90,16 +90,18 @@ pub fn remote_tips(url: &str, options: &CloneOptions<'_>) -> Result<Vec<String>,
     }
     let scratch = tempfile::tempdir().map_err(Error::writing(&std::env::temp_dir()))?;
     let advertised = remote.follow(scratch.path(), Transfer::Names)?;
-    let is_cloned = |name: &[u8]| {
-        name == b"HEAD"
-            || name.starts_with(NOTES.as_bytes())
-            || BRANCHES_AND_TAGS.iter().any(|kind| name.starts_with(kind.as_bytes()))
-    };
     let cloned = advertised.iter().map(Ref::unpack).filter(|(name, ..)| is_cloned(name));
     let mut tips: Vec<_> =
         cloned.filter_map(|(name, target, _)| Some(format!("{} {name}", target?))).collect();
     tips.sort();
     Ok(tips)
+}
+
+/// Whether a clone fetches the reference with this full `name`.
+fn is_cloned(name: &[u8]) -> bool {
+    name == b"HEAD"
+        || name.starts_with(NOTES.as_bytes())
+        || BRANCHES_AND_TAGS.iter().any(|kind| name.starts_with(kind.as_bytes()))
 }
 
 const REMOTE_HEAD: &str = "refs/remotes/origin/HEAD";
@@ -143,7 +145,7 @@ impl<'a> Remote<'a> {
     }
 
     /// Whether what is sent could be read on the way.
-    fn is_exposed(&self) -> bool {
+    fn is_clear_text(&self) -> bool {
         let host = self.url.host_unbracketed().unwrap_or_default();
         let is_loopback =
             host == "localhost" || host.parse().is_ok_and(|ip: IpAddr| ip.is_loopback());
@@ -158,7 +160,7 @@ impl<'a> Remote<'a> {
                 Err(failure @ Error::Clone { .. }) if remote.url.scheme != Scheme::Ssh => failure,
                 outcome => return outcome,
             };
-            let login = remote.credentials.as_ref().filter(|_| !remote.is_exposed());
+            let login = remote.credentials.as_ref().filter(|_| !remote.is_clear_text());
             let moved = redirect::new_address(&remote.url.to_string(), login)?.ok_or(failure)?;
             remote.url = Self::new(&moved, self.options)?.url;
             std::fs::remove_dir_all(dest).map_err(Error::writing(dest))?;
@@ -177,7 +179,7 @@ impl<'a> Remote<'a> {
             .map_err(failed)?
             .with_fetch_tags(gix::remote::fetch::Tags::All);
         let prepared = (remote.connect(Direction::Fetch).map_err(failed)?)
-            .with_credentials(|action| Ok(self.answer(action)))
+            .with_credentials(|action| Ok(self.provide_credentials(action)))
             .prepare_fetch(Discard, Default::default())
             .map_err(failed)?;
         // The remote's kind of object id is known only now, and nearly always the one assumed.
@@ -196,8 +198,8 @@ impl<'a> Remote<'a> {
     }
 
     /// Stands in for git's credential helpers.
-    fn answer(&self, action: Action) -> Option<Outcome> {
-        if self.is_exposed() || !matches!(action, Action::Get(_)) {
+    fn provide_credentials(&self, action: Action) -> Option<Outcome> {
+        if self.is_clear_text() || !matches!(action, Action::Get(_)) {
             return None;
         }
         let Credentials { username, token } = self.credentials.clone()?;
@@ -213,7 +215,7 @@ impl<'a> Remote<'a> {
         let url = self.url.to_string();
         if self.options.interrupt.load(Ordering::Relaxed) {
             Error::Interrupted
-        } else if error.is_unauthenticated() && self.is_exposed() && self.credentials.is_some() {
+        } else if error.is_unauthenticated() && self.is_clear_text() && self.credentials.is_some() {
             Error::ClearText(url)
         } else if error.is_unauthenticated() || error.is_permission_denied() {
             Error::Denied(url)
@@ -248,22 +250,22 @@ pub(crate) fn init_bare(dest: &Path, hash: Kind) -> Result<gix::ThreadSafeReposi
 }
 
 fn refspecs(options: &CloneOptions<'_>) -> Vec<String> {
+    let mut refspecs = vec![
+        format!("+HEAD:{REMOTE_HEAD}"),
+        "+refs/heads/*:refs/remotes/origin/*".to_owned(),
+        format!("+{NOTES}*:{NOTES}*"),
+    ];
     let head = match &options.reference {
         Reference::Ref(name) | Reference::Branch(name) => Some(name),
         Reference::DefaultBranch => None,
     };
-    let is_extra = |name: &&String| {
-        name.starts_with("refs/")
-            && !BRANCHES_AND_TAGS.iter().any(|at| name.starts_with(at))
-            && gix::refs::FullName::try_from(name.as_str()).is_ok()
-    };
-    let extra = head.into_iter().chain(&options.extra_refs).filter(is_extra);
-    [
-        format!("+HEAD:{REMOTE_HEAD}"),
-        "+refs/heads/*:refs/remotes/origin/*".to_owned(),
-        format!("+{NOTES}*:{NOTES}*"),
-    ]
-    .into_iter()
-    .chain(extra.map(|name| format!("+{name}:{name}")))
-    .collect()
+    for name in head.into_iter().chain(&options.extra_refs) {
+        let is_fetched_anyway = BRANCHES_AND_TAGS.iter().any(|kind| name.starts_with(kind));
+        let is_full_name =
+            name.starts_with("refs/") && gix::refs::FullName::try_from(name.as_str()).is_ok();
+        if is_full_name && !is_fetched_anyway {
+            refspecs.push(format!("+{name}:{name}"));
+        }
+    }
+    refspecs
 }

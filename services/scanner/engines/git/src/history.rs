@@ -1,14 +1,18 @@
 //! Looking for secrets in history.
 //!
-//! The scan has four stages. [`crate::range`] picks the commits, and [`versions`] lists the file
-//! versions and the [`passages`] that each of them brought. [`sightings`] matches what is new in
-//! those, and [`findings`] reports each secret at one of its sightings. The [`ledger`] spares the
-//! middle two stages whatever an earlier scan found nothing in.
+//! The scan has four stages:
+//!
+//! 1. [`crate::range`] picks the commits.
+//! 2. [`versions`] lists the file versions that they added, and their [`metadata`].
+//! 3. [`sightings`] runs the rules on what is new in each of those.
+//! 4. [`findings`] reports each secret once, at the sighting that matters most.
+//!
+//! The [`commit_cache`] lets the middle two skip what an earlier scan found to be clean.
 
 mod changed;
+mod commit_cache;
 mod findings;
-mod ledger;
-mod passages;
+mod metadata;
 mod sightings;
 mod versions;
 
@@ -18,15 +22,16 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use gix::ObjectId;
 use rayon::prelude::*;
 use smith_cache::Cache;
-use smith_finding::{CommitId, Coverage, Gap, counted};
+use smith_finding::{CommitId, Coverage, Gap, RepoPath, counted};
 use smith_matching::{FoundSecret, RuleSet};
 use smith_source::{Excludes, Tree};
 
-use self::ledger::{Ledger, Verdict};
-use self::passages::{Content, Passage};
-use self::versions::{Listed, Role, Source};
+use self::commit_cache::{CommitCache, SearchOutcome};
+use self::metadata::{MetadataKind, MetadataText};
+use self::versions::{Provenance, Relation, SearchList};
 use crate::range::{CommitRange, MAX_COUNTED, Scope};
 use crate::repository::object_id;
+use crate::tree_diff::TreeDiff;
 use crate::{Depth, Error, Repository};
 
 /// A partial clone lacks nearly every old file, and naming each would bury the report.
@@ -64,33 +69,20 @@ pub fn scan_history(
 ) -> Result<(Vec<FoundSecret>, Coverage), Error> {
     let tip = object_id(options.tip)?;
     // Counting begins at once, while the walk of the range leaves the other threads idle.
-    let count = || match options.depth {
-        Depth::All => 0,
-        Depth::Commits(_) => {
-            repository.uploaded_count.unwrap_or_else(|| repository.count_commits(tip))
-        }
-    };
-    let search = || {
-        let (range, ledger) = rayon::join(
-            || commit_range(repository, tip, options),
-            || Ledger::open(repository, rules, options),
-        );
-        let range = range?;
-        let mut listed = list(repository, &range, &ledger, options)?;
-        let (read_whole, mut verdicts) = (take(&mut listed.read_whole), take(&mut listed.settled));
-        let mut seen = sightings::search(repository, rules, &listed, options)?;
-        verdicts.extend(take(&mut seen.verdicts));
-        ledger.close(read_whole, &verdicts, &seen, options);
-        let binary = verdicts.values().filter(|&&verdict| verdict == Verdict::Binary).count();
-        let made = findings::make(repository, rules, seen.of, options)?;
-        let unread = [listed.gaps.as_slice(), &seen.gaps, &made.gaps].concat();
-        Ok((range, made.secrets, unread, verdicts.len(), binary))
-    };
-    let (searched, total): (Result<_, Error>, _) = rayon::join(search, count);
-    let (range, secrets, mut unread, versions, binary) = searched?;
+    let (searched, total) = rayon::join(
+        || search(repository, rules, tip, options),
+        || match options.depth {
+            Depth::All => 0,
+            Depth::Commits(_) => {
+                repository.uploaded_count.unwrap_or_else(|| repository.count_commits(tip))
+            }
+        },
+    );
+    let Searched { range, secrets, mut unread, versions, binary } = searched?;
 
     let note = note(&range, total, versions, binary);
     let mut gaps = range.gaps;
+    gaps.extend(submodule_gaps(repository, options));
     unread.sort();
     unread.dedup();
     gaps.extend(unread);
@@ -99,6 +91,62 @@ pub fn scan_history(
         gaps.push(Gap::new(counted(rest, "more object"), "not scanned either"));
     }
     Ok((secrets, Coverage::done(note, gaps)))
+}
+
+/// A submodule's commits are in a repository of its own, which the scan does not open.
+fn submodule_gaps(repository: &Repository, options: &HistoryOptions<'_>) -> Vec<Gap> {
+    // Most repositories have no submodule, and this spares them a walk of the whole tree.
+    let is_declared =
+        RepoPath::new(".gitmodules").is_ok_and(|path| repository.has_file(options.tip, &path));
+    if !is_declared {
+        return Vec::new();
+    }
+    // A tree that cannot be read is a gap of the search itself.
+    let tree = TreeDiff::whole(&repository.objects(), options.tip).unwrap_or_default();
+    let paths = tree.submodules.iter().filter_map(|path| RepoPath::new(path).ok());
+    paths
+        .filter(|path| !options.excludes.cover_folder(path))
+        .map(|path| Gap::new(path, "a submodule's own history was not scanned"))
+        .collect()
+}
+
+struct Searched {
+    range: CommitRange,
+    secrets: Vec<FoundSecret>,
+    /// The objects that could not be searched, in no order and perhaps repeated.
+    unread: Vec<Gap>,
+    /// How many file versions there were, and how many of them were binary.
+    versions: usize,
+    binary: usize,
+}
+
+fn search(
+    repository: &Repository,
+    rules: &RuleSet,
+    tip: ObjectId,
+    options: &HistoryOptions<'_>,
+) -> Result<Searched, Error> {
+    let (range, commit_cache) = rayon::join(
+        || commit_range(repository, tip, options),
+        || CommitCache::open(repository, rules, options),
+    );
+    let range = range?;
+    let mut list = search_list(repository, &range, &commit_cache, options)?;
+    let complete_commits = take(&mut list.complete_commits);
+    let mut outcomes = take(&mut list.cached);
+
+    let mut seen = sightings::search(repository, rules, &list, options)?;
+    outcomes.extend(take(&mut seen.outcomes));
+    commit_cache.close(complete_commits, &outcomes, &seen, options);
+
+    let found = findings::make(repository, rules, seen.by_value, options)?;
+    Ok(Searched {
+        range,
+        secrets: found.secrets,
+        unread: [list.gaps.as_slice(), &seen.gaps, &found.gaps].concat(),
+        versions: outcomes.len(),
+        binary: outcomes.values().filter(|&&outcome| outcome == SearchOutcome::Binary).count(),
+    })
 }
 
 fn commit_range(
@@ -111,25 +159,25 @@ fn commit_range(
     repository.commit_range(Scope { tip, merge_base, all_branches, depth }, interrupt)
 }
 
-/// All the text that the commits and their annotations bring, but for what `ledger` vouches for.
-fn list(
+/// All the text that the commits and their annotations add, less what `commit_cache` knows is clean.
+fn search_list(
     repository: &Repository,
     range: &CommitRange,
-    ledger: &Ledger,
+    commit_cache: &CommitCache,
     options: &HistoryOptions<'_>,
-) -> Result<Listed, Error> {
+) -> Result<SearchList, Error> {
     let &HistoryOptions { all_branches, interrupt, .. } = options;
-    let mut listed = versions::list(repository, range, ledger, options)?;
+    let mut list = versions::list(repository, range, commit_cache, options)?;
     let (references, _) = repository.references()?;
     let annotations = repository.annotations(&references, range, all_branches, interrupt)?;
-    listed.passages.extend(passages::of_annotations(&annotations));
-    listed.gaps.extend(annotations.gaps);
+    list.metadata.extend(metadata::of_annotations(&annotations));
+    list.gaps.extend(annotations.gaps);
     if all_branches && repository.subfolder.is_none() {
         let names = references.into_keys().collect::<Vec<_>>().join("\n");
-        let source = Source::outside(object_id(options.tip)?, Role::Named);
-        listed.passages.push(Passage { content: Content::ReferenceNames(names), source });
+        let provenance = Provenance::outside(object_id(options.tip)?, Relation::ReferenceName);
+        list.metadata.push(MetadataText { kind: MetadataKind::ReferenceNames(names), provenance });
     }
-    Ok(listed)
+    Ok(list)
 }
 
 /// `total` is the number of the tip's commits, if a depth was chosen.
@@ -167,19 +215,20 @@ fn with_commas(number: usize) -> String {
 /// Hands `batches` out in order to one worker for each thread, and returns what each made.
 ///
 /// Rayon's own splitting would start many more workers, each with cold caches.
-fn share_out<Batch: Sync, Worker, Output: Send>(
+fn run_batches<Batch: Sync, Worker, Output: Send>(
     batches: &[Batch],
     start: impl Fn() -> Worker + Sync,
     work: impl Fn(&mut Worker, &Batch) -> Result<(), Error> + Sync,
     finish: impl Fn(Worker) -> Output + Sync,
 ) -> Result<Vec<Output>, Error> {
     let next = AtomicUsize::new(0);
-    let run = |_| {
+    let threads = (0..rayon::current_num_threads().min(batches.len())).into_par_iter();
+    let outputs = threads.map(|_| {
         let mut worker = start();
         while let Some(batch) = batches.get(next.fetch_add(1, Ordering::Relaxed)) {
             work(&mut worker, batch)?;
         }
         Ok(finish(worker))
-    };
-    (0..rayon::current_num_threads().min(batches.len())).into_par_iter().map(run).collect()
+    });
+    outputs.collect()
 }

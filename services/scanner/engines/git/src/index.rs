@@ -73,8 +73,9 @@ impl Repository {
             if entry.mode.is_sparse() {
                 // A sparse index has one entry for a folder that is not checked out.
                 let folder = TreeDiff::between(&objects, entry.id, &[])?;
-                let within = |file: Change| Change { path: format!("{path}{}", file.path), ..file };
-                staged.files.extend(folder.files.into_iter().map(within));
+                for file in folder.files {
+                    staged.files.push(Change { path: format!("{path}{}", file.path), ..file });
+                }
                 staged.unreadable.extend(folder.unreadable);
                 continue;
             }
@@ -84,7 +85,9 @@ impl Repository {
         }
         for list in [&mut staged.files, &mut staged.links] {
             list.retain(|file| file.path.starts_with(&prefix));
-            list.iter_mut().for_each(|file| file.path.replace_range(..prefix.len(), ""));
+            for file in list {
+                file.path.replace_range(..prefix.len(), "");
+            }
         }
         Ok(staged)
     }

@@ -29,6 +29,8 @@ pub(crate) struct Names {
     pub(crate) listed: References,
     /// Whether `listed` has every name.
     pub(crate) is_listed: bool,
+    /// Whether the names come from a reftable, of which the logs are not read.
+    pub(crate) is_reftable: bool,
     /// The default branch's tip, if a remote or a client has said what it is.
     pub(crate) default_tip: Option<ObjectId>,
 }
@@ -71,7 +73,14 @@ impl Names {
             };
             listed.extend(id.map(|id| (name.clone(), id)));
         }
-        Ok(Self { branch, head: listed.remove("HEAD"), listed, is_listed: true, default_tip: None })
+        Ok(Self {
+            branch,
+            head: listed.remove("HEAD"),
+            listed,
+            is_listed: true,
+            is_reftable: true,
+            default_tip: None,
+        })
     }
 }
 
@@ -92,27 +101,33 @@ impl Repository {
         if name.contains(MASK) {
             return self.resolve_id(&self.unmasked(name).ok_or_else(unknown)?);
         }
+        // In `main~2`, only `main` is a name.
         let (start, steps) = name.split_at(name.find(['~', '^']).unwrap_or(name.len()));
-        let short = start.strip_prefix("refs/heads/").unwrap_or(start);
-        let candidates = match (start, self.names.head) {
-            ("HEAD", Some(head)) => vec![head.to_string()],
-            _ => vec![
-                format!("refs/heads/{short}"),
-                format!("refs/remotes/origin/{short}"),
-                format!("refs/tags/{start}"),
-                format!("refs/remotes/{start}"),
-                start.to_owned(),
-                // A bare clone keeps the remote's branches as its own.
-                format!("refs/heads/{}", start.trim_start_matches("origin/")),
-            ],
-        };
         let git = self.git.to_thread_local();
-        let commit = |candidate: String| {
+        for candidate in self.full_names(start) {
             let start = self.names.listed.get(&candidate).map_or(candidate, ObjectId::to_string);
-            let object = git.rev_parse_single((start + steps).as_str()).ok()?.object().ok()?;
-            Some(object.peel_to_commit().ok()?.id)
-        };
-        candidates.into_iter().find_map(commit).ok_or_else(unknown)
+            if let Some(commit) = parse_commit(&git, &(start + steps)) {
+                return Ok(commit);
+            }
+        }
+        Err(unknown())
+    }
+
+    /// What a user may mean by `name`, the likeliest first.
+    fn full_names(&self, name: &str) -> Vec<String> {
+        if let ("HEAD", Some(head)) = (name, self.names.head) {
+            return vec![head.to_string()];
+        }
+        let branch = name.strip_prefix("refs/heads/").unwrap_or(name);
+        vec![
+            format!("refs/heads/{branch}"),
+            format!("refs/remotes/origin/{branch}"),
+            format!("refs/tags/{name}"),
+            format!("refs/remotes/{name}"),
+            name.to_owned(),
+            // A bare clone keeps the remote's branches as its own.
+            format!("refs/heads/{}", name.trim_start_matches("origin/")),
+        ]
     }
 
     /// The one branch or tag that `masked` can stand for. A name that holds a token is masked before
@@ -127,26 +142,31 @@ impl Repository {
         );
         let places = ["", "refs/heads/", "refs/tags/", "refs/remotes/", "refs/remotes/origin/"];
         let spellings = names.iter().flat_map(|name| places.map(|place| name.strip_prefix(place)));
-        let fits =
-            |name: &&str| name.starts_with(start) && name.ends_with(end) && !name.contains(MASK);
-        let mut fitting: BTreeSet<&str> = spellings.flatten().filter(fits).collect();
-        fitting.pop_first().filter(|_| fitting.is_empty()).map(str::to_owned)
+        let fitting: BTreeSet<&str> = spellings
+            .flatten()
+            .filter(|name| name.starts_with(start) && name.ends_with(end) && !name.contains(MASK))
+            .collect();
+        if fitting.len() != 1 {
+            return None;
+        }
+        fitting.first().map(|name| name.to_string())
     }
 
     /// The newest commit of the default branch; `None` if nothing tells which branch that is.
     ///
     /// What `origin` has comes first: a local branch may be behind it, or hold unpushed work.
     pub fn default_tip(&self) -> Option<CommitId> {
-        let by_name = || {
-            let remote =
-                ["HEAD", "main", "master"].map(|name| format!("refs/remotes/origin/{name}"));
-            let own_head = self.is_bare().then_some(self.names.branch.as_deref()).flatten();
-            let local = own_head.into_iter().chain(["main", "master"]);
-            let mut names =
-                remote.into_iter().chain(local.map(|name| format!("refs/heads/{name}")));
-            names.find_map(|name| self.reference(&name))
-        };
-        self.names.default_tip.or_else(by_name).or_else(|| self.only_line()).map(commit_id)
+        let tip = self.names.default_tip.or_else(|| self.default_tip_by_name());
+        tip.or_else(|| self.only_branch()).map(commit_id)
+    }
+
+    fn default_tip_by_name(&self) -> Option<ObjectId> {
+        let remote = ["HEAD", "main", "master"].map(|name| format!("refs/remotes/origin/{name}"));
+        // A bare repository's HEAD is its default branch, where a checkout's is any branch.
+        let own_head = self.branch().filter(|_| self.is_bare());
+        let local = own_head.into_iter().chain(["main", "master"]);
+        let mut names = remote.into_iter().chain(local.map(|name| format!("refs/heads/{name}")));
+        names.find_map(|name| self.reference(&name))
     }
 
     /// What the reference with this full name points at.
@@ -160,7 +180,7 @@ impl Repository {
 
     /// HEAD, in a repository with no remote and one branch, whatever that is called. A clone that
     /// has one branch may well be a CI job's copy of a pull request.
-    fn only_line(&self) -> Option<ObjectId> {
+    fn only_branch(&self) -> Option<ObjectId> {
         if self.origin.is_some() || self.names.is_listed {
             return None;
         }
@@ -169,26 +189,38 @@ impl Repository {
         self.names.head.filter(|_| branches == 1 && self.names.branch.is_some())
     }
 
-    /// Stands another branch in for a HEAD that names no commit, so that the repository does not
+    /// Uses another branch in place of a HEAD that names no commit, so that the repository does not
     /// pass for empty. `git init --bare` leaves HEAD on `master` when only `main` is pushed.
-    pub(crate) fn find_a_head(&mut self) -> Result<(), Error> {
+    pub(crate) fn replace_unborn_head(&mut self) -> Result<(), Error> {
         if self.names.head.is_some() {
             return Ok(());
         }
-        let usual = |name: &'static str| Some((name, self.resolve_id(name).ok()?));
-        let (branch, head) = match ["main", "master"].into_iter().find_map(usual) {
-            Some((name, id)) => (Some(name.to_owned()), Some(id)),
-            None => {
-                let objects = self.objects();
-                let date = |&id: &ObjectId| objects.commit(id).ok().map(|commit| commit.committed);
-                (None, self.branch_tips()?.0.into_iter().max_by_key(date))
+        for name in ["main", "master"] {
+            if let Ok(id) = self.resolve_id(name) {
+                self.set_head(id, Some(name));
+                return Ok(());
             }
-        };
-        self.names.head = head;
-        if head.is_some() && self.is_bare() {
-            self.names.branch = branch;
+        }
+        if let Some(newest) = self.newest_tip()? {
+            self.set_head(newest, None);
         }
         Ok(())
+    }
+
+    /// A checkout stays on the branch that its user is on, though that has no commit yet.
+    fn set_head(&mut self, id: ObjectId, branch: Option<&str>) {
+        self.names.head = Some(id);
+        if self.is_bare() {
+            self.names.branch = branch.map(str::to_owned);
+        }
+    }
+
+    fn newest_tip(&self) -> Result<Option<ObjectId>, Error> {
+        let (tips, _) = self.branch_tips()?;
+        let objects = self.objects();
+        Ok(tips
+            .into_iter()
+            .max_by_key(|&id| objects.commit(id).ok().map(|commit| commit.committed)))
     }
 
     /// The commits that any reference but a note's leads to, sorted.
@@ -214,6 +246,9 @@ impl Repository {
         references.retain(|name, _| name.starts_with("refs/"));
         let mut gaps = Vec::new();
         if self.names.is_listed {
+            if self.names.is_reftable && references.contains_key(STASH) {
+                gaps.push(Gap::new("older stashes", "a reftable's log of them is not read"));
+            }
             return Ok((references, gaps));
         }
         let git = self.git.to_thread_local();
@@ -248,4 +283,9 @@ fn stash_entries(stash: &gix::Reference<'_>) -> std::io::Result<References> {
     let named =
         lines.enumerate().map(|(number, line)| (format!("{STASH}/{number}"), line.new_oid()));
     Ok(named.collect())
+}
+
+fn parse_commit(git: &gix::Repository, revision: &str) -> Option<ObjectId> {
+    let object = git.rev_parse_single(revision).ok()?.object().ok()?;
+    Some(object.peel_to_commit().ok()?.id)
 }

@@ -12,7 +12,7 @@ use gix::objs::{
 use smith_finding::{Gap, RepoPath};
 
 use crate::Repository;
-use crate::cache::{Object, Place};
+use crate::object_cache::{Location, Object};
 use crate::unpack::{Unpacker, open_packs};
 
 /// The most memory that unpacking one object may take.
@@ -22,21 +22,21 @@ pub(crate) const MAX_ALLOCATION: usize = 512 << 20;
 const PARENTS_BYTES: usize = 150;
 
 /// Enough of a blob to tell an image, and to hold the header of a tar file.
-const OPAQUE_BYTES: usize = 512;
+const BINARY_HEAD_BYTES: usize = 512;
 
 /// Tags of tags are followed this far.
 const MAX_TAG_CHAIN: usize = 100;
 
 /// An object that could not be read.
 #[derive(Clone, Copy, Debug, thiserror::Error)]
-#[error("object {id} {fault}")]
+#[error("object {id} {failure}")]
 pub(crate) struct Unreadable {
     pub(crate) id: ObjectId,
-    pub(crate) fault: Fault,
+    pub(crate) failure: ReadFailure,
 }
 
 #[derive(Clone, Copy, Debug, thiserror::Error)]
-pub(crate) enum Fault {
+pub(crate) enum ReadFailure {
     #[error("is missing from this clone")]
     Missing,
     #[error("is damaged")]
@@ -51,7 +51,7 @@ impl Unreadable {
     }
 
     pub(crate) fn damaged(id: ObjectId) -> Self {
-        Self { id, fault: Fault::Damaged }
+        Self { id, failure: ReadFailure::Damaged }
     }
 }
 
@@ -78,6 +78,7 @@ pub(crate) struct Peeled {
     pub(crate) kind: Kind,
 }
 
+/// One thread's reader. Packed objects go through the [`Unpacker`], and the rest through gix.
 pub(crate) struct Objects<'a> {
     repository: &'a Repository,
     store: gix::odb::Handle,
@@ -97,46 +98,46 @@ impl<'a> Objects<'a> {
 
     pub(crate) fn read(&self, id: ObjectId, kind: Kind) -> Result<Rc<Vec<u8>>, Unreadable> {
         let mut unpacker = self.unpacker.borrow_mut();
-        let object = match unpacker.unpack(id).or_else(|| unpacker.cache.get(Place::Loose(id))) {
+        let object = match unpacker.unpack(id).or_else(|| unpacker.cache.get(Location::Loose(id))) {
             Some(object) => object,
             None => {
-                let object = self.find(id).map_err(|fault| Unreadable { id, fault })?;
-                unpacker.cache.insert(Place::Loose(id), object.clone());
+                let object = self.find(id).map_err(|failure| Unreadable { id, failure })?;
+                unpacker.cache.insert(Location::Loose(id), object.clone());
                 object
             }
         };
         if object.kind == kind { Ok(object.bytes) } else { Err(Unreadable::damaged(id)) }
     }
 
-    fn find(&self, id: ObjectId) -> Result<Object, Fault> {
+    fn find(&self, id: ObjectId) -> Result<Object, ReadFailure> {
         let mut bytes = Vec::new();
         let kind = match self.store.try_find(&id, &mut bytes) {
             Ok(Some(found)) => found.kind,
             // Git knows the empty tree without storing it.
             Ok(None) if id.is_empty_tree() => Kind::Tree,
-            Ok(None) => return Err(Fault::Missing),
-            Err(error) if error.is_resource_exhausted() => return Err(Fault::TooLarge),
-            Err(_) => return Err(Fault::Damaged),
+            Ok(None) => return Err(ReadFailure::Missing),
+            Err(error) if error.is_resource_exhausted() => return Err(ReadFailure::TooLarge),
+            Err(_) => return Err(ReadFailure::Damaged),
         };
         Ok(Object { kind, bytes: Rc::new(bytes) })
     }
 
     /// Whether the start of a blob shows it to be neither text nor an archive, so that the rest
     /// need not be read.
-    pub(crate) fn starts_opaque(&self, id: ObjectId) -> bool {
-        let head = self.unpacker.borrow_mut().head(id, OPAQUE_BYTES, 4 * OPAQUE_BYTES);
+    pub(crate) fn starts_as_binary(&self, id: ObjectId) -> bool {
+        let head = self.unpacker.borrow_mut().head(id, BINARY_HEAD_BYTES, 4 * BINARY_HEAD_BYTES);
         // More bytes can outweigh a few zeros, but not a control character beside a pair of them.
         head.is_some_and(|head| {
             head.as_chunks().0.contains(&[0, 0])
                 && head.iter().any(|byte| matches!(byte, 1..=8))
-                && smith_source::decode(&head).is_none()
+                && smith_source::is_binary(&head)
                 && smith_source::ArchiveFormat::of(&head).is_none()
         })
     }
 
-    /// Says that what is read next has little to do with what was read so far.
-    pub(crate) fn move_on(&self) {
-        self.unpacker.borrow_mut().cache.age();
+    /// Lets the cache go early, since what is read next has little to do with what is in it.
+    pub(crate) fn expect_unrelated_objects(&self) {
+        self.unpacker.borrow_mut().cache.start_generation();
     }
 
     /// Whether this clone has the object.

@@ -113,6 +113,7 @@ impl CommitRange {
     pub(crate) fn sequences(&self) -> HashMap<ObjectId, i64> {
         let mut unvisited: HashSet = self.commits.iter().copied().collect();
         let mut sequences = HashMap::default();
+        // Depth first, with a stack of our own. A commit is pushed again to come after its parents.
         let mut pending: Vec<_> = self.commits.iter().map(|&id| (id, false)).collect();
         while let Some((id, parents_done)) = pending.pop() {
             let Some(commit) = self.header(&id) else { continue };
@@ -165,7 +166,9 @@ impl Repository {
             walk.queue.clear();
             let (tips, unreadable) = self.branch_tips()?;
             walk.range.gaps = unreadable;
-            tips.into_iter().for_each(|tip| walk.enqueue(tip));
+            for tip in tips {
+                walk.enqueue(tip);
+            }
             commits.extend(walk.take(depth.limit(), since)?);
             is_cut |= !walk.queue.is_empty();
             gaps.append(&mut walk.range.gaps);
@@ -204,7 +207,9 @@ impl Repository {
         interrupt: &AtomicBool,
     ) -> Result<CommitRange, Error> {
         let mut walk = Walk::new(self, interrupt);
-        tips.iter().for_each(|&tip| walk.enqueue(tip));
+        for &tip in tips {
+            walk.enqueue(tip);
+        }
         let commits = walk.take(usize::MAX, i64::MIN)?;
         Ok(CommitRange { commits, ..walk.range })
     }
@@ -220,8 +225,12 @@ struct Walk<'a> {
 
 impl<'a> Walk<'a> {
     fn new(repository: &'a Repository, interrupt: &'a AtomicBool) -> Self {
-        let (queue, range) = Default::default();
-        Self { objects: repository.objects(), interrupt, queue, range }
+        Self {
+            objects: repository.objects(),
+            interrupt,
+            queue: BinaryHeap::new(),
+            range: CommitRange::default(),
+        }
     }
 
     /// The commits of `tip` that `base` lacks.
@@ -272,7 +281,9 @@ impl<'a> Walk<'a> {
             self.queue.pop();
             taken.push(id);
             let parents = self.range.header(&id).map(|header| header.parents.clone());
-            parents.into_iter().flatten().for_each(|parent| self.enqueue(parent));
+            for parent in parents.unwrap_or_default() {
+                self.enqueue(parent);
+            }
         }
         Ok(taken)
     }

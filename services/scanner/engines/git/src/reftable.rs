@@ -23,19 +23,21 @@ pub(crate) fn read_stack(
     hash: gix::hash::Kind,
     references: &mut BTreeMap<String, Target>,
 ) -> Result<(), Error> {
-    let read = |name: &str| {
-        let path = folder.join(name);
-        match path.metadata().map_err(Error::opening(&path))?.is_file() {
-            true => fs::read(&path).map_err(Error::opening(&path)),
-            false => Err(Error::opening(&path)("it is not a regular file")),
-        }
-    };
-    for name in String::from_utf8_lossy(&read("tables.list")?).lines() {
-        let table = if name.contains(['/', '\\']) { Vec::new() } else { read(name)? };
+    for name in String::from_utf8_lossy(&read_file(&folder.join("tables.list"))?).lines() {
+        // A name that leads out of the folder reads as a damaged table.
+        let table =
+            if name.contains(['/', '\\']) { Vec::new() } else { read_file(&folder.join(name))? };
         read_table(&table, hash, references)
             .ok_or_else(|| Error::opening(folder)("a table of references is damaged"))?;
     }
     Ok(())
+}
+
+fn read_file(path: &Path) -> Result<Vec<u8>, Error> {
+    if !path.metadata().map_err(Error::opening(path))?.is_file() {
+        return Err(Error::opening(path)("it is not a regular file"));
+    }
+    fs::read(path).map_err(Error::opening(path))
 }
 
 /// No file system takes a longer name, and shared prefixes could otherwise multiply a table's size.
@@ -70,8 +72,6 @@ fn read_records(
     references: &mut BTreeMap<String, Target>,
 ) -> Option<()> {
     let records = &mut records;
-    let id =
-        |records: &mut &[u8]| ObjectId::try_from(records.split_off(..hash.len_in_bytes())?).ok();
     let mut name = Vec::new();
     while !records.is_empty() && name.len() <= MAX_NAME_BYTES {
         name.truncate(take_number(records)?);
@@ -79,10 +79,11 @@ fn read_records(
         name.extend(records.split_off(..length_and_type >> 3)?);
         let _update_index = take_number(records)?;
         let target = match length_and_type & 7 {
+            // A deletion of what an older table has.
             0 => None,
-            1 => Some(Target::Object(id(records)?)),
+            1 => Some(Target::Object(take_id(records, hash)?)),
             2 => {
-                let (tag, _marked) = (id(records)?, id(records)?);
+                let (tag, _marked) = (take_id(records, hash)?, take_id(records, hash)?);
                 Some(Target::Object(tag))
             }
             3 => {
@@ -98,6 +99,10 @@ fn read_records(
         };
     }
     records.is_empty().then_some(())
+}
+
+fn take_id(bytes: &mut &[u8], hash: gix::hash::Kind) -> Option<ObjectId> {
+    ObjectId::try_from(bytes.split_off(..hash.len_in_bytes())?).ok()
 }
 
 /// Seven bits a byte, highest first, with one added at each continuation.

@@ -64,13 +64,9 @@ impl Repository {
         if (dot_git.exists() && !is_empty) || gix::discover::is_git(&folder).is_ok() {
             return Self::open(&folder).map(Some);
         }
-        let is_checkout = |above: &&Path| {
-            let dot_git = above.join(".git");
-            dot_git.is_file()
-                || refusal(&dot_git).is_some()
-                || gix::discover::is_git(&dot_git).is_ok()
+        let Some(root) = folder.ancestors().skip(1).find(|above| is_checkout(above)) else {
+            return Ok(None);
         };
-        let Some(root) = folder.ancestors().skip(1).find(is_checkout) else { return Ok(None) };
         let names = folder.components().skip(root.components().count());
         let names: Vec<_> = names.map(|name| name.as_os_str().to_string_lossy()).collect();
         let subfolder = RepoPath::new(&names.join("/")).map_err(Error::opening(&folder))?;
@@ -84,8 +80,8 @@ impl Repository {
 
     /// Opens the checkout or bare repository at exactly `root`.
     pub(crate) fn open(root: &Path) -> Result<Self, Error> {
-        if let Some(refusal) = refusal(&root.join(".git")) {
-            return Err(Error::opening(root)(refusal));
+        if let Some(error) = permission_error(&root.join(".git")) {
+            return Err(Error::opening(root)(error));
         }
         let git = gix::open_opts(root, open_options(&[])).map_err(Error::opening(root))?;
         let origin = git.config_snapshot().string("remote.origin.url");
@@ -102,7 +98,7 @@ impl Repository {
             _scratch: None,
             git: git.into_sync(),
         };
-        repository.find_a_head()?;
+        repository.replace_unborn_head()?;
         Ok(repository)
     }
 
@@ -190,8 +186,16 @@ impl Repository {
     }
 }
 
+/// A `.git` that cannot be read counts, so that opening it reports why.
+fn is_checkout(folder: &Path) -> bool {
+    let dot_git = folder.join(".git");
+    dot_git.is_file()
+        || permission_error(&dot_git).is_some()
+        || gix::discover::is_git(&dot_git).is_ok()
+}
+
 /// Why `folder` is closed to this user, which gix would report as a missing file.
-fn refusal(folder: &Path) -> Option<io::Error> {
+fn permission_error(folder: &Path) -> Option<io::Error> {
     folder.read_dir().err().filter(|error| error.kind() == ErrorKind::PermissionDenied)
 }
 

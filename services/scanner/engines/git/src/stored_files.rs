@@ -15,7 +15,7 @@ use smith_finding::{CommitId, Gap, RepoPath};
 use smith_source::{Blobs, ReadError, SourceFile};
 
 use crate::export::BATCH;
-use crate::objects::{Fault, Objects, Unreadable};
+use crate::objects::{Objects, ReadFailure, Unreadable};
 use crate::tree_diff::TreeDiff;
 use crate::{Error, Files, Repository};
 
@@ -66,7 +66,10 @@ impl StoredFiles {
         listed.retain(|(path, id)| {
             let is_there = objects.has(*id);
             if !is_there {
-                gaps.push(Gap::unanalysed(path, Unreadable { id: *id, fault: Fault::Missing }));
+                gaps.push(Gap::unanalysed(
+                    path,
+                    Unreadable { id: *id, failure: ReadFailure::Missing },
+                ));
             }
             is_there
         });
@@ -109,7 +112,7 @@ impl StoredFiles {
     fn unpack(&self, objects: &Objects<'_>, blob: &Blob) -> Result<Vec<u8>, ReadError> {
         match objects.read(blob.id, Kind::Blob) {
             Ok(bytes) => Ok(self.large_file(&bytes).unwrap_or_else(|| bytes.to_vec())),
-            Err(Unreadable { fault: Fault::TooLarge, .. }) => Err(ReadError::TooLarge),
+            Err(Unreadable { failure: ReadFailure::TooLarge, .. }) => Err(ReadError::TooLarge),
             Err(unreadable) => {
                 self.has_failed.store(true, Ordering::Relaxed);
                 Err(ReadError::Unreadable(io::Error::other(unreadable)))

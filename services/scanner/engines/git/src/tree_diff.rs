@@ -150,14 +150,14 @@ impl TreeDiff {
         objects: &Objects<'_>,
         keep: impl Fn(&RepoPath) -> bool,
     ) -> Vec<Link> {
-        let links = self.links.iter().filter_map(|link| {
-            let path = link.safe_path().filter(&keep)?;
+        let mut links = Vec::new();
+        for link in &self.links {
+            let Some(path) = link.safe_path().filter(&keep) else { continue };
             // A target that cannot be read leads nowhere.
-            let target = objects.read(link.blob, Kind::Blob);
-            let target = target.map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
-            Some(Link { path, target: target.unwrap_or_default() })
-        });
-        links.collect()
+            let target = objects.read(link.blob, Kind::Blob).unwrap_or_default();
+            links.push(Link { path, target: String::from_utf8_lossy(&target).into_owned() });
+        }
+        links
     }
 
     /// The folders that could not be listed.
@@ -174,9 +174,10 @@ impl Change {
             protect_hfs: true,
             protect_ntfs: cfg!(windows),
         };
-        let is_safe =
-            |name: &str| gix::validate::path::component(name.into(), None, options).is_ok();
-        RepoPath::new(&self.path).ok().filter(|_| self.path.split('/').all(is_safe))
+        for name in self.path.split('/') {
+            gix::validate::path::component(name.into(), None, options).ok()?;
+        }
+        RepoPath::new(&self.path).ok()
     }
 }
 

@@ -11,7 +11,7 @@ use gix::zlib::Inflate;
 use gix_pack::Bundle;
 use gix_pack::data::entry::Header;
 
-use crate::cache::{Cache, Object, Place};
+use crate::object_cache::{Location, Object, ObjectCache};
 use crate::objects::MAX_ALLOCATION;
 
 /// Git makes no longer chain. Stopping here also ends a cycle.
@@ -34,12 +34,12 @@ pub(crate) fn open_packs(store: &gix::odb::Store) -> Vec<Bundle> {
 pub(crate) struct Unpacker<'a> {
     packs: &'a [Bundle],
     inflate: Inflate,
-    pub(crate) cache: Cache,
+    pub(crate) cache: ObjectCache,
 }
 
 impl<'a> Unpacker<'a> {
     pub(crate) fn new(packs: &'a [Bundle]) -> Self {
-        Self { packs, inflate: Inflate::default(), cache: Cache::default() }
+        Self { packs, inflate: Inflate::default(), cache: ObjectCache::default() }
     }
 
     pub(crate) fn unpack(&mut self, id: ObjectId) -> Option<Object> {
@@ -47,8 +47,8 @@ impl<'a> Unpacker<'a> {
         let bundle = &self.packs[pack];
         let mut deltas = Vec::new();
         let mut object = loop {
-            let place = Place::Packed { pack, offset };
-            if let Some(object) = self.cache.get(place) {
+            let location = Location::Packed { pack, offset };
+            if let Some(object) = self.cache.get(location) {
                 break object;
             }
             let entry = bundle.pack.entry(offset).ok()?;
@@ -61,15 +61,15 @@ impl<'a> Unpacker<'a> {
                 whole => {
                     let bytes = Rc::new(self.inflate(bundle, &entry)?);
                     let object = Object { kind: whole.as_kind()?, bytes };
-                    self.cache.insert(place, object.clone());
+                    self.cache.insert(location, object.clone());
                     break object;
                 }
             };
-            deltas.push((place, entry));
+            deltas.push((location, entry));
         };
-        for (place, entry) in deltas.into_iter().rev() {
-            object.bytes = Rc::new(apply(&object.bytes, &self.inflate(bundle, &entry)?)?);
-            self.cache.insert(place, object.clone());
+        for (location, entry) in deltas.into_iter().rev() {
+            object.bytes = Rc::new(apply_delta(&object.bytes, &self.inflate(bundle, &entry)?)?);
+            self.cache.insert(location, object.clone());
         }
         Some(object)
     }
@@ -99,7 +99,7 @@ impl<'a> Unpacker<'a> {
     }
 
     fn inflate(&mut self, bundle: &Bundle, entry: &gix_pack::data::Entry) -> Option<Vec<u8>> {
-        let mut bytes = vec![0; allowed(entry.decompressed_size)?];
+        let mut bytes = vec![0; within_limit(entry.decompressed_size)?];
         bundle.pack.decompress_entry(entry, &mut self.inflate, &mut bytes).ok()?;
         Some(bytes)
     }
@@ -109,12 +109,12 @@ fn offset_in(bundle: &Bundle, id: ObjectId) -> Option<u64> {
     bundle.index.lookup(id).map(|index| bundle.index.pack_offset_at_index(index))
 }
 
-fn allowed(size: u64) -> Option<usize> {
+fn within_limit(size: u64) -> Option<usize> {
     usize::try_from(size).ok().filter(|&size| size <= MAX_ALLOCATION)
 }
 
 /// Follows "Deltified representation" in gitformat-pack(5).
-fn apply(base: &[u8], mut delta: &[u8]) -> Option<Vec<u8>> {
+fn apply_delta(base: &[u8], mut delta: &[u8]) -> Option<Vec<u8>> {
     let (base_size, size) = (take_size(&mut delta)?, take_size(&mut delta)?);
     if base_size != base.len() {
         return None;
@@ -145,7 +145,7 @@ fn take_size(delta: &mut &[u8]) -> Option<usize> {
         let byte = *delta.split_off_first()?;
         size |= u64::from(byte & 0x7f) << shift;
         if byte < 0x80 {
-            return allowed(size);
+            return within_limit(size);
         }
     }
     None
@@ -169,13 +169,13 @@ mod tests {
     #[test]
     fn a_delta_copies_and_inserts() {
         let delta = [11, 8, 0x91, 6, 5, 3, b'!', b'!', b'?'];
-        assert_eq!(apply(b"hello world", &delta).unwrap(), b"world!!?");
+        assert_eq!(apply_delta(b"hello world", &delta).unwrap(), b"world!!?");
     }
 
     #[test]
     fn a_copy_with_no_length_takes_64_kib() {
         let base = vec![7; 0x10000];
-        assert_eq!(apply(&base, &[0x80, 0x80, 4, 0x80, 0x80, 4, 0x80]), Some(base));
+        assert_eq!(apply_delta(&base, &[0x80, 0x80, 4, 0x80, 0x80, 4, 0x80]), Some(base));
     }
 
     proptest! {
@@ -186,7 +186,7 @@ mod tests {
 
         #[test]
         fn a_delta_gives_its_stated_size_or_nothing(size in 0..16_u8, rest: Vec<u8>) {
-            let result = apply(b"hello world", &[&[11, size], &rest[..]].concat());
+            let result = apply_delta(b"hello world", &[&[11, size], &rest[..]].concat());
             prop_assert!(result.is_none_or(|result| result.len() == usize::from(size)));
         }
     }

@@ -1,7 +1,7 @@
 //! The text files inside zip, tar and gzip archives.
 //!
 //! Nothing is written to disk, so a member's name can do no harm. Every unpacked byte is charged
-//! to the outermost archive, so a bomb costs no more than that archive's allowance.
+//! to the outermost archive, so a bomb costs no more than that archive's budget.
 
 use std::cell::Cell;
 use std::cmp::Reverse;
@@ -10,7 +10,7 @@ use std::io::{self, Cursor, Read};
 
 use flate2::read::MultiGzDecoder;
 use smith_finding::{Gap, Location, RepoPath, assign_fingerprints, counted, truncated};
-use smith_source::{ArchiveFormat, MAX_FILE_BYTES, decode, decode_file, is_source};
+use smith_source::{ArchiveFormat, MAX_FILE_BYTES, decode_file, is_binary, is_source};
 
 use crate::matcher::{MAX_FINDINGS_PER_FILE, Matcher, Matches};
 
@@ -20,8 +20,8 @@ const MAX_MEMBERS: usize = 100_000;
 
 /// An archive may unpack to this many times its size, within the bounds below.
 const MAX_RATIO: u64 = 100;
-const LEAST_ALLOWANCE: u64 = 16 << 20;
-const GREATEST_ALLOWANCE: u64 = 512 << 20;
+const MIN_BUDGET_BYTES: u64 = 16 << 20;
+const MAX_BUDGET_BYTES: u64 = 512 << 20;
 
 /// A tar header's length, and enough to tell a compiled class or an image from text.
 const HEAD_BYTES: u64 = 512;
@@ -35,7 +35,7 @@ impl Matcher<'_> {
         if ArchiveFormat::of(bytes).is_none() {
             return all;
         }
-        let missed = read_texts(path, bytes, &mut |member, text| {
+        let skipped = read_texts(path, bytes, &mut |member, text| {
             let name = name_within(path, member);
             let matches = self.secrets_in(member, text);
             all.gaps.extend(
@@ -51,7 +51,7 @@ impl Matcher<'_> {
                 all.secrets.push(secret);
             }
         });
-        all.gaps.extend(missed);
+        all.gaps.extend(skipped);
         // All copies of a value have the same location, so only the one that matters most stays.
         all.secrets.sort_by_key(|secret| Reverse(secret.finding.weight()));
         let mut seen = HashSet::new();
@@ -70,7 +70,7 @@ impl Matcher<'_> {
 
 /// Why some of an archive was not searched.
 #[derive(Debug, thiserror::Error)]
-enum Shortfall {
+enum SkipReason {
     #[error("it unpacks to more than 100 times its size, or to more than 512 MB")]
     Bytes,
     #[error("it has more than 100,000 members")]
@@ -92,17 +92,17 @@ fn read_texts(
     bytes: &[u8],
     visit: &mut dyn FnMut(&RepoPath, &str),
 ) -> Option<Gap> {
-    let allowance = (bytes.len() as u64 * MAX_RATIO).clamp(LEAST_ALLOWANCE, GREATEST_ALLOWANCE);
-    let allowance = Cell::new(allowance);
-    let mut unpacker = Unpacker { allowance: &allowance, members: 0, visit, missed: None };
+    let budget = (bytes.len() as u64 * MAX_RATIO).clamp(MIN_BUDGET_BYTES, MAX_BUDGET_BYTES);
+    let budget = Cell::new(budget);
+    let mut unpacker = Unpacker { budget: &budget, members: 0, visit, skipped: None };
     unpacker.member(path, &mut Cursor::new(bytes), 0);
-    let Missed { first, shortfall, count } = unpacker.missed?;
+    let Skipped { first, reason, count } = unpacker.skipped?;
     let what = match name_within(path, &first) {
         "" => "the archive was not searched to its end".to_owned(),
         name if count == 1 => format!("its member `{name}` was not searched"),
         name => format!("{count} of its members were not searched, first `{name}`"),
     };
-    Some(Gap::new(path, format!("{what}: {shortfall}")))
+    Some(Gap::new(path, format!("{what}: {reason}")))
 }
 
 /// What the `archive` calls one of its members.
@@ -110,37 +110,38 @@ fn name_within<'m>(archive: &RepoPath, member: &'m RepoPath) -> &'m str {
     member.as_str()[archive.as_str().len()..].trim_start_matches('/')
 }
 
-struct Missed {
+/// The members that were not searched. Only the first is named.
+struct Skipped {
     first: RepoPath,
-    shortfall: Shortfall,
+    reason: SkipReason,
     count: usize,
 }
 
 struct Unpacker<'a> {
-    allowance: &'a Cell<u64>,
+    /// How many more bytes may be unpacked.
+    budget: &'a Cell<u64>,
     members: usize,
     visit: &'a mut dyn FnMut(&RepoPath, &str),
-    missed: Option<Missed>,
+    skipped: Option<Skipped>,
 }
 
 impl Unpacker<'_> {
     /// `nesting` is the number of archives around it.
     fn member(&mut self, path: &RepoPath, content: &mut dyn Read, nesting: usize) {
-        if let Err(shortfall) = self.read(path, content, nesting) {
-            self.miss(path, shortfall);
+        if let Err(reason) = self.read(path, content, nesting) {
+            self.skip(path, reason);
         }
     }
 
-    fn miss(&mut self, path: &RepoPath, shortfall: Shortfall) {
-        let shortfall = if self.allowance.get() == 0 { Shortfall::Bytes } else { shortfall };
-        let first = || Missed { first: path.clone(), shortfall, count: 0 };
-        let missed = self.missed.get_or_insert_with(first);
-        missed.count += 1;
-        // A limit of the whole archive outweighs any one member.
-        if self.allowance.get() == 0 || self.members > MAX_MEMBERS {
-            missed.shortfall =
-                if self.members > MAX_MEMBERS { Shortfall::Members } else { Shortfall::Bytes };
-            missed.first = path.clone();
+    fn skip(&mut self, path: &RepoPath, reason: SkipReason) {
+        let skipped =
+            self.skipped.get_or_insert_with(|| Skipped { first: path.clone(), reason, count: 0 });
+        skipped.count += 1;
+        // A limit of the whole archive says more than the fault of any one member.
+        if self.members > MAX_MEMBERS {
+            (skipped.first, skipped.reason) = (path.clone(), SkipReason::Members);
+        } else if self.budget.get() == 0 {
+            (skipped.first, skipped.reason) = (path.clone(), SkipReason::Bytes);
         }
     }
 
@@ -149,23 +150,23 @@ impl Unpacker<'_> {
         path: &RepoPath,
         content: &mut dyn Read,
         nesting: usize,
-    ) -> Result<(), Shortfall> {
+    ) -> Result<(), SkipReason> {
         let mut head = Vec::new();
         content.take(HEAD_BYTES).read_to_end(&mut head)?;
         let format = ArchiveFormat::of(&head);
-        if format.is_none() && !is_source(path) && decode(&head).is_none() {
+        if format.is_none() && !is_source(path) && is_binary(&head) {
             return Ok(());
         }
         let mut whole = head.as_slice().chain(content);
         match format {
-            Some(_) if nesting == MAX_NESTING => Err(Shortfall::Nesting),
+            Some(_) if nesting == MAX_NESTING => Err(SkipReason::Nesting),
             Some(ArchiveFormat::Zip) => self.zip(path, &read_all(whole)?, nesting + 1),
             Some(ArchiveFormat::Tar) => self.tar(path, &mut whole, nesting + 1),
             Some(ArchiveFormat::Gzip) => {
                 let stem = path.file_name().rsplit_once('.').map_or("content", |(stem, _)| stem);
                 let mut unpacked =
-                    Metered { inner: MultiGzDecoder::new(whole), allowance: self.allowance };
-                self.read(&below(path, stem), &mut unpacked, nesting + 1)
+                    BudgetedReader { inner: MultiGzDecoder::new(whole), budget: self.budget };
+                self.read(&member_path(path, stem), &mut unpacked, nesting + 1)
             }
             None => {
                 if let Some(text) = decode_file(path, &read_all(whole)?) {
@@ -176,24 +177,26 @@ impl Unpacker<'_> {
         }
     }
 
-    fn zip(&mut self, path: &RepoPath, bytes: &[u8], nesting: usize) -> Result<(), Shortfall> {
+    fn zip(&mut self, path: &RepoPath, bytes: &[u8], nesting: usize) -> Result<(), SkipReason> {
         let mut archive =
-            zip::ZipArchive::new(Cursor::new(bytes)).map_err(|_| Shortfall::Damaged)?;
+            zip::ZipArchive::new(Cursor::new(bytes)).map_err(|_| SkipReason::Damaged)?;
         for index in 0..archive.len() {
             self.count_member()?;
             let name = archive.name_for_index(index).and_then(Result::ok).unwrap_or_default();
-            let member = below(path, &name);
+            let member = member_path(path, &name);
             match archive.by_index(index) {
-                Ok(inner) => {
-                    self.member(&member, &mut Metered { inner, allowance: self.allowance }, nesting)
-                }
+                Ok(inner) => self.member(
+                    &member,
+                    &mut BudgetedReader { inner, budget: self.budget },
+                    nesting,
+                ),
                 Err(zip::result::ZipError::InvalidArchive(_) | zip::result::ZipError::Io(_)) => {
-                    self.miss(&member, Shortfall::Damaged);
+                    self.skip(&member, SkipReason::Damaged);
                 }
-                Err(_) => self.miss(&member, Shortfall::Unsupported),
+                Err(_) => self.skip(&member, SkipReason::Unsupported),
             }
         }
-        self.check_allowance()
+        self.check_budget()
     }
 
     fn tar(
@@ -201,67 +204,64 @@ impl Unpacker<'_> {
         path: &RepoPath,
         content: &mut dyn Read,
         nesting: usize,
-    ) -> Result<(), Shortfall> {
+    ) -> Result<(), SkipReason> {
         for entry in tar::Archive::new(content).entries()? {
             self.count_member()?;
             let mut entry = entry?;
-            let member = below(path, &String::from_utf8_lossy(&entry.path_bytes()));
-            // The holes of a sparse file are unpacked from nothing, so they are charged too.
+            let member = member_path(path, &String::from_utf8_lossy(&entry.path_bytes()));
             if entry.header().entry_type().is_gnu_sparse() {
-                self.member(
-                    &member,
-                    &mut Metered { inner: entry, allowance: self.allowance },
-                    nesting,
-                );
+                // The holes of a sparse file are unpacked from nothing, so they are charged too.
+                let mut unpacked = BudgetedReader { inner: entry, budget: self.budget };
+                self.member(&member, &mut unpacked, nesting);
             } else {
                 self.member(&member, &mut entry, nesting);
             }
         }
-        self.check_allowance()
+        self.check_budget()
     }
 
-    fn count_member(&mut self) -> Result<(), Shortfall> {
+    fn count_member(&mut self) -> Result<(), SkipReason> {
         self.members += 1;
-        if self.members > MAX_MEMBERS { Err(Shortfall::Members) } else { self.check_allowance() }
+        if self.members > MAX_MEMBERS { Err(SkipReason::Members) } else { self.check_budget() }
     }
 
-    fn check_allowance(&self) -> Result<(), Shortfall> {
-        if self.allowance.get() == 0 { Err(Shortfall::Bytes) } else { Ok(()) }
+    fn check_budget(&self) -> Result<(), SkipReason> {
+        if self.budget.get() == 0 { Err(SkipReason::Bytes) } else { Ok(()) }
     }
 }
 
-impl From<io::Error> for Shortfall {
+impl From<io::Error> for SkipReason {
     fn from(_: io::Error) -> Self {
         Self::Damaged
     }
 }
 
-fn read_all(content: impl Read) -> Result<Vec<u8>, Shortfall> {
+fn read_all(content: impl Read) -> Result<Vec<u8>, SkipReason> {
     let mut bytes = Vec::new();
     content.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
-    if bytes.len() as u64 > MAX_FILE_BYTES { Err(Shortfall::Size) } else { Ok(bytes) }
+    if bytes.len() as u64 > MAX_FILE_BYTES { Err(SkipReason::Size) } else { Ok(bytes) }
 }
 
 /// The path of the member `name`, which may be absolute or lead upwards, below its archive.
-fn below(archive: &RepoPath, name: &str) -> RepoPath {
+fn member_path(archive: &RepoPath, name: &str) -> RepoPath {
     let name = truncated(name, MAX_NAME_CHARACTERS);
     let parts: Vec<_> = name.split(['/', '\\', '\0']).filter(|part| *part != "..").collect();
     RepoPath::new(&format!("{archive}/{}", parts.join("/"))).unwrap_or_else(|_| archive.clone())
 }
 
-/// A decompressor that fails once the allowance is spent.
-struct Metered<'a, R> {
+/// A decompressor that fails once the budget is spent.
+struct BudgetedReader<'a, R> {
     inner: R,
-    allowance: &'a Cell<u64>,
+    budget: &'a Cell<u64>,
 }
 
-impl<R: Read> Read for Metered<'_, R> {
+impl<R: Read> Read for BudgetedReader<'_, R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if self.allowance.get() == 0 {
+        if self.budget.get() == 0 {
             return Err(io::ErrorKind::QuotaExceeded.into());
         }
         let length = self.inner.read(buffer)?;
-        self.allowance.set(self.allowance.get().saturating_sub(length as u64));
+        self.budget.set(self.budget.get().saturating_sub(length as u64));
         Ok(length)
     }
 }

@@ -8,7 +8,7 @@ use std::ops::Range;
 use smith_finding::RepoPath;
 use smith_source::Language;
 
-use crate::language::{Notation, Syntax};
+use crate::notation::{Notation, Syntax};
 
 const DOCUMENTATION_NAMES: [&str; 6] =
     ["__doc__", "DOCUMENTATION", "EXAMPLES", "\nRETURN", "USAGE", "HELP"];
@@ -18,28 +18,28 @@ const WILDCARD_REACH_BYTES: usize = 200;
 
 /// `text` with a space for each byte of its comments. A document is all comment.
 pub fn blank_comments(path: &RepoPath, text: &str) -> String {
-    let language = Notation::of(Language::of(path, text));
-    if language.syntax == Syntax::Prose {
+    let notation = Notation::of(Language::of(path, text));
+    if notation.syntax == Syntax::Prose {
         return " ".repeat(text.len());
     }
     let mut code = text.to_owned();
-    for comment in comments(text, &language) {
+    for comment in comments(text, &notation) {
         code.replace_range(comment.clone(), &" ".repeat(comment.len()));
     }
     code
 }
 
 /// The comments of `text`, in order. A triple-quoted string that documents counts as one.
-pub(crate) fn comments(text: &str, language: &Notation) -> Vec<Range<usize>> {
+pub(crate) fn comments(text: &str, notation: &Notation) -> Vec<Range<usize>> {
     let mut may_open = [false; 256];
-    let blocks = language.block_comments.iter().map(|(opener, _)| opener);
-    for opener in blocks.chain(language.line_comments).chain(language.quotes) {
+    let blocks = notation.block_comments.iter().map(|(opener, _)| opener);
+    for opener in blocks.chain(notation.line_comments).chain(notation.quotes) {
         may_open[usize::from(opener.as_bytes()[0])] = true;
     }
-    may_open[usize::from(b'?')] |= language.is_in_page;
+    may_open[usize::from(b'?')] |= notation.is_embedded_in_html;
     let mut comments = Vec::new();
     // Text with no `<?` at all is a piece of code that has been cut from its file.
-    let mut position = if language.is_in_page { text.find("<?").unwrap_or(0) } else { 0 };
+    let mut position = if notation.is_embedded_in_html { text.find("<?").unwrap_or(0) } else { 0 };
     // Once a block's closer is missing it stays missing, and looking again would be quadratic.
     let mut unclosed = Vec::new();
     while let Some(skipped) =
@@ -47,12 +47,12 @@ pub(crate) fn comments(text: &str, language: &Notation) -> Vec<Range<usize>> {
     {
         let start = position + skipped;
         let (before, rest) = text.split_at(start);
-        let block = language.block_comments.iter().find(|(opener, _)| rest.starts_with(opener));
+        let block = notation.block_comments.iter().find(|(opener, _)| rest.starts_with(opener));
         position = start + 1;
         if before.ends_with('\\') {
             continue;
         }
-        if language.is_in_page && rest.starts_with("?>") {
+        if notation.is_embedded_in_html && rest.starts_with("?>") {
             position = start + rest.find("<?").unwrap_or(rest.len());
         } else if let Some((opener, closer)) = block.filter(|block| !unclosed.contains(block)) {
             if is_wildcard(before, rest) {
@@ -65,12 +65,12 @@ pub(crate) fn comments(text: &str, language: &Notation) -> Vec<Range<usize>> {
                 }
                 None => unclosed.extend(block),
             }
-        } else if opens_line_comment(before, rest, language) {
+        } else if opens_line_comment(before, rest, notation) {
             let line = rest.split('\n').next().unwrap_or(rest);
-            let page = line.find("?>").filter(|_| language.is_in_page);
+            let page = line.find("?>").filter(|_| notation.is_embedded_in_html);
             position = start + page.unwrap_or(line.len());
             comments.push(start..position);
-        } else if let Some(quote) = language.quotes.iter().find(|quote| rest.starts_with(*quote)) {
+        } else if let Some(quote) = notation.quotes.iter().find(|quote| rest.starts_with(*quote)) {
             position = start + string_length(rest.as_bytes(), quote);
             if quote.len() == 3 && is_documentation(before) {
                 comments.push(start..position);
@@ -89,27 +89,30 @@ fn is_wildcard(before: &str, rest: &str) -> bool {
     rest.starts_with("/*") && follows_name && (!is_closed_on_line || rest.starts_with("/**/"))
 }
 
-fn opens_line_comment(before: &str, rest: &str, language: &Notation) -> bool {
+fn opens_line_comment(before: &str, rest: &str, notation: &Notation) -> bool {
     let after_space = before.is_empty() || before.ends_with(char::is_whitespace);
-    language.line_comments.iter().any(|&opener| {
-        rest.starts_with(opener)
-            && match opener {
-                "//" => !before.ends_with(':'),
-                // PHP's attributes, Ruby's interpolation, and a shell's `$#`.
-                "#" if rest.starts_with("#[") || rest.starts_with("#{") => false,
-                _ => after_space || (language.syntax == Syntax::Code && !before.ends_with('$')),
-            }
+    let mut openers = notation.line_comments.iter().filter(|opener| rest.starts_with(**opener));
+    openers.any(|&opener| match opener {
+        // In `https://` it is part of a URL.
+        "//" => !before.ends_with(':'),
+        // PHP's attributes, Ruby's interpolation, and a shell's `$#`.
+        "#" if rest.starts_with("#[") || rest.starts_with("#{") => false,
+        _ => after_space || (notation.syntax == Syntax::Code && !before.ends_with('$')),
     })
 }
 
+/// The length of the string that `rest` starts with, including its quotes.
 pub(crate) fn string_length(rest: &[u8], quote: &str) -> usize {
     let spans_lines = quote.len() == 3 || quote == "`";
     let mut position = quote.len();
+    let quote = quote.as_bytes();
     while let Some(&byte) = rest.get(position) {
         match byte {
             b'\\' if rest.get(position + 1).is_some_and(u8::is_ascii) => position += 2,
             b'\n' if !spans_lines => break,
-            _ if rest[position..].starts_with(quote.as_bytes()) => return position + quote.len(),
+            _ if byte == quote[0] && rest[position..].starts_with(quote) => {
+                return position + quote.len();
+            }
             _ => position += 1,
         }
     }

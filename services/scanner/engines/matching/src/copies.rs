@@ -15,13 +15,13 @@ use smith_finding::{Excerpt, Fingerprint, InlineIgnore, Location, Region, RepoPa
 use smith_source::{Content, Tree};
 
 use crate::MASK;
-use crate::foreign::{Question, Stage, Weakness};
-use crate::found::{FoundSecret, SecretValue};
+use crate::foreign::{FindingPlace, FlowStage, Weakness};
 use crate::lines::Cursor;
 use crate::matcher::Matcher;
 use crate::prefilter::{MIN_LITERAL_BYTES, Prefilter};
 use crate::rules::RuleSet;
-use crate::secret::{value, wrapped};
+use crate::secret::{encoded, value};
+use crate::secret_value::{FoundSecret, SecretValue};
 use crate::weights::Weight;
 
 /// A place where the tree holds a secret.
@@ -59,28 +59,10 @@ pub fn find_copies(
 ) -> HashMap<SecretValue, TreeCopy> {
     let probes = Probes::new(values);
     let next_file = AtomicUsize::new(0);
-    let search_files = |_| {
-        let mut search = CopySearch {
-            probes: &probes,
-            matcher: rules.matcher().within(tree),
-            best: Best::default(),
-        };
-        let mut buffer = Vec::new();
-        while !interrupt.load(Ordering::Relaxed)
-            && let Some(file) = tree.files().get(next_file.fetch_add(1, Ordering::Relaxed))
-        {
-            // A file that cannot be read is a gap of the tree's own scan.
-            match tree.read_content(file, &mut buffer) {
-                Ok(Content::Text(text)) => search.visit(&file.path, &text),
-                Ok(Content::Archive(bytes)) => search.visit_archive(&file.path, bytes),
-                Err(_) => {}
-            }
-        }
-        search.best
-    };
     let workers = (0..rayon::current_num_threads()).into_par_iter();
-    let mut best = Best::default();
-    for found in workers.map(search_files).collect::<Vec<_>>() {
+    let results = workers.map(|_| search_files(rules, tree, &probes, &next_file, interrupt));
+    let mut best = BestCopies::default();
+    for found in results.collect::<Vec<_>>() {
         for (value, copy) in found.0 {
             best.offer(value, copy);
         }
@@ -88,10 +70,34 @@ pub fn find_copies(
     best.0
 }
 
-#[derive(Default)]
-struct Best(HashMap<SecretValue, TreeCopy>);
+/// One thread's share of [`find_copies`]. It takes one file after another until none is left.
+fn search_files(
+    rules: &RuleSet,
+    tree: &Tree,
+    probes: &Probes<'_>,
+    next_file: &AtomicUsize,
+    interrupt: &AtomicBool,
+) -> BestCopies {
+    let matcher = rules.matcher().within(tree);
+    let mut search = CopySearch { probes, matcher, best: BestCopies::default() };
+    let mut buffer = Vec::new();
+    while !interrupt.load(Ordering::Relaxed)
+        && let Some(file) = tree.files().get(next_file.fetch_add(1, Ordering::Relaxed))
+    {
+        match tree.read_content(file, &mut buffer) {
+            Ok(Content::Text(text)) => search.visit(&file.path, &text),
+            Ok(Content::Archive(bytes)) => search.visit_archive(&file.path, bytes),
+            // A file that cannot be read is a gap of the tree's own scan.
+            Err(_) => {}
+        }
+    }
+    search.best
+}
 
-impl Best {
+#[derive(Default)]
+struct BestCopies(HashMap<SecretValue, TreeCopy>);
+
+impl BestCopies {
     fn offer(&mut self, value: SecretValue, copy: TreeCopy) {
         if self.0.get(&value).is_none_or(|known| known.weight() < copy.weight()) {
             self.0.insert(value, copy);
@@ -152,30 +158,30 @@ impl<'v> Probes<'v> {
     }
 
     fn is_encoded_in(&self, run: &str) -> bool {
-        let Some(text) = wrapped::decode_text(run) else { return false };
+        let Some(text) = encoded::decode_text(run) else { return false };
         !self.positions(&text).is_empty()
-            || wrapped::runs(&text, 0..text.len()).any(|inner| self.is_encoded_in(&text[inner]))
+            || encoded::runs(&text, 0..text.len()).any(|inner| self.is_encoded_in(&text[inner]))
     }
 }
 
 struct CopySearch<'a> {
     probes: &'a Probes<'a>,
     matcher: Matcher<'a>,
-    best: Best,
+    best: BestCopies,
 }
 
 impl CopySearch<'_> {
     fn visit(&mut self, path: &RepoPath, text: &str) {
         let positions = self.probes.positions(text);
         let mut places: Vec<_> = positions.iter().map(|&(start, _)| start..start).collect();
-        let runs = wrapped::runs(text, 0..text.len());
+        let runs = encoded::runs(text, 0..text.len());
         places.extend(runs.filter(|run| self.probes.is_encoded_in(&text[run.clone()])));
         if places.is_empty() {
             return;
         }
         places.sort_unstable_by_key(|place| place.start);
         let weights = self.matcher.weigh_near(path, text, &places);
-        if weights.of.iter().any(|(value, &weight)| self.would_gain(value, weight)) {
+        if weights.by_value.iter().any(|(value, &weight)| self.would_improve(value, weight)) {
             for secret in self.matcher.secrets_in(path, text).secrets {
                 self.offer_reported(secret);
             }
@@ -199,13 +205,16 @@ impl CopySearch<'_> {
     }
 
     /// Whether `value` is wanted, and no earlier file has it with as much `weight`.
-    fn would_gain(&self, value: &SecretValue, (is_heeded, severity): Weight) -> bool {
-        let is_lighter = |known: &TreeCopy| {
-            known.severity.is_none_or(|known_severity| {
-                (known.inline_ignore.is_none(), known_severity) < (is_heeded, severity)
-            })
-        };
-        self.probes.wanted.contains(value) && self.best.0.get(value).is_none_or(is_lighter)
+    fn would_improve(&self, value: &SecretValue, weight: Weight) -> bool {
+        if !self.probes.wanted.contains(value) {
+            return false;
+        }
+        match self.best.0.get(value) {
+            Some(TreeCopy { severity: Some(severity), inline_ignore, .. }) => {
+                (inline_ignore.is_none(), *severity) < weight
+            }
+            _ => true,
+        }
     }
 
     fn offer_reported(&mut self, FoundSecret { finding, value }: FoundSecret) {
@@ -228,6 +237,7 @@ fn stands_alone(text: &str, span: &Range<usize>, secret: &SecretValue) -> bool {
         && !text[span.end..].starts_with(char::is_alphanumeric)
 }
 
+/// The copy at `span`, which no rule reports.
 fn unreported_copy(rules: &RuleSet, path: &RepoPath, text: &str, span: Range<usize>) -> TreeCopy {
     let secret = &text[span.clone()];
     let start = Cursor::new(text).advance(span.start).clone();
@@ -239,9 +249,9 @@ fn unreported_copy(rules: &RuleSet, path: &RepoPath, text: &str, span: Range<usi
     let masked = text.replace(secret, MASK);
     let mut quotes =
         rules.for_each_region(path, &masked, &[region(MASK)], |quoter, region: &Region, mark| {
-            let question = Question { weakness: &Weakness::TOKEN, region, stage: Stage::Sink };
+            let place = FindingPlace { weakness: &Weakness::TOKEN, region, stage: FlowStage::Sink };
             let own = quoter.inline_ignore(region.start_line, mark.clone());
-            let comment = own.or_else(|| quoter.foreign_ignore(&question, mark.clone()));
+            let comment = own.or_else(|| quoter.foreign_ignore(&place, mark.clone()));
             Some((quoter.excerpt(region, mark)?, comment))
         });
     let (excerpt, inline_ignore) = quotes.pop().flatten().unzip();

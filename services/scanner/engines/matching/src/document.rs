@@ -7,10 +7,11 @@ use smith_finding::RepoPath;
 use smith_source::{Language, Role, Tree};
 
 use crate::comments::comments;
-use crate::language::Notation;
+use crate::notation::Notation;
 
 const DOC_COMMENTS: [&str; 5] = ["/**", "///", "//!", "\"\"\"", "'''"];
 
+/// A text that is being searched. What takes time to learn about it is learnt on first use.
 pub(crate) struct Document<'a> {
     pub(crate) path: &'a RepoPath,
     pub(crate) text: &'a str,
@@ -18,8 +19,8 @@ pub(crate) struct Document<'a> {
     /// The path with its language's usual extension, if it has another or none: rules that name
     /// `*.py` are meant for a script `bin/server` too.
     pub(crate) usual_path: Option<String>,
-    pub(crate) written_in: Option<Language>,
-    pub(crate) language: Notation,
+    pub(crate) language: Option<Language>,
+    pub(crate) notation: Notation,
     tree: Option<&'a Tree>,
     /// The whole file, of which `text` may be a decoded part.
     file_text: &'a str,
@@ -31,25 +32,24 @@ pub(crate) struct Document<'a> {
 impl<'a> Document<'a> {
     pub(crate) fn new(path: &'a RepoPath, text: &'a str) -> Self {
         let lowercase_path = path.as_str().to_lowercase();
-        let written_in = Language::of(path, text);
-        let usual_path = written_in
+        let language = Language::of(path, text);
+        let usual_path = language
             .and_then(|language| language.as_program(path))
             .map(Language::usual_extension)
             .filter(|usual| !path.extension().is_some_and(|own| own.eq_ignore_ascii_case(usual)))
             .map(|usual| format!("{lowercase_path}.{usual}"));
-        let (comments, role, inline_tests) = Default::default();
         Self {
             path,
             text,
             lowercase_path,
             usual_path,
-            written_in,
-            language: Notation::of(written_in),
+            language,
+            notation: Notation::of(language),
             tree: None,
             file_text: text,
-            comments,
-            role,
-            inline_tests,
+            comments: OnceCell::new(),
+            role: OnceCell::new(),
+            inline_tests: OnceCell::new(),
         }
     }
 
@@ -61,7 +61,7 @@ impl<'a> Document<'a> {
     /// Text that was decoded out of this document, and whose syntax is unknown.
     pub(crate) fn embedded(&self, text: &'a str) -> Self {
         Self {
-            language: Notation::of(None),
+            notation: Notation::of(None),
             file_text: self.file_text,
             ..Self::within(self.tree, self.path, text)
         }
@@ -72,7 +72,7 @@ impl<'a> Document<'a> {
     }
 
     fn comment_at(&self, position: usize) -> Option<&'a str> {
-        let comments = self.comments.get_or_init(|| comments(self.text, &self.language));
+        let comments = self.comments.get_or_init(|| comments(self.text, &self.notation));
         let next = comments.get(comments.partition_point(|comment| comment.end <= position))?;
         next.contains(&position).then(|| &self.text[next.clone()])
     }
@@ -86,8 +86,12 @@ impl<'a> Document<'a> {
         if self.inline_tests.get_or_init(|| self.find_inline_tests()).contains(&position) {
             return Role::Test;
         }
-        let is_doc = |comment: &str| DOC_COMMENTS.iter().any(|opener| comment.starts_with(opener));
-        if self.comment_at(position).is_some_and(is_doc) { Role::Documentation } else { role }
+        if let Some(comment) = self.comment_at(position)
+            && DOC_COMMENTS.iter().any(|opener| comment.starts_with(opener))
+        {
+            return Role::Documentation;
+        }
+        role
     }
 
     fn role_of_file(&self) -> Role {
@@ -99,7 +103,7 @@ impl<'a> Document<'a> {
 
     /// The module of tests in a Rust file, up to its closing brace at the margin.
     fn find_inline_tests(&self) -> Range<usize> {
-        if self.written_in != Some(Language::Rust) {
+        if self.language != Some(Language::Rust) {
             return 0..0;
         }
         let opening = ["\nmod tests {", "\nmod test {"].iter().find_map(|opening| {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use memchr::{memchr, memchr_iter, memrchr};
+use memchr::{memchr, memchr_iter, memchr2_iter, memrchr};
 
 /// The line that holds the byte at `position`.
 pub(crate) fn line_at(text: &str, position: usize) -> Range<usize> {
@@ -17,8 +17,11 @@ pub(crate) fn lines_above<'t>(
     text: &'t str,
     line: &Range<usize>,
 ) -> impl Iterator<Item = Range<usize>> + use<'t> {
-    let previous = |line: &Range<usize>| Some(line_at(text, line.start.checked_sub(1)?));
-    std::iter::successors(previous(line), previous)
+    std::iter::successors(previous_line(text, line), |line| previous_line(text, line))
+}
+
+fn previous_line(text: &str, line: &Range<usize>) -> Option<Range<usize>> {
+    Some(line_at(text, line.start.checked_sub(1)?))
 }
 
 /// The lines after `line`.
@@ -26,11 +29,12 @@ pub(crate) fn lines_below<'t>(
     text: &'t str,
     line: &Range<usize>,
 ) -> impl Iterator<Item = Range<usize>> + use<'t> {
-    let next = |line: &Range<usize>| {
-        let start = line.end + memchr(b'\n', &text.as_bytes()[line.end..])? + 1;
-        (start < text.len()).then(|| line_at(text, start))
-    };
-    std::iter::successors(next(line), next)
+    std::iter::successors(next_line(text, line), |line| next_line(text, line))
+}
+
+fn next_line(text: &str, line: &Range<usize>) -> Option<Range<usize>> {
+    let start = line.end + memchr(b'\n', &text.as_bytes()[line.end..])? + 1;
+    (start < text.len()).then(|| line_at(text, start))
 }
 
 /// The line that holds `position`, and those after it.
@@ -53,6 +57,22 @@ pub(crate) fn between_escapes(
     escapes
         .chain([line.end])
         .scan(line.start, |start, end| Some(std::mem::replace(start, end + 2)..end))
+}
+
+/// The parts of `text` between its single and double quotes. `str::split` gives the same, but
+/// decodes every character.
+pub(crate) fn between_quotes(text: &str) -> impl Iterator<Item = &str> {
+    let mut start = 0;
+    memchr2_iter(b'"', b'\'', text.as_bytes()).chain([text.len()]).map(move |end| {
+        let part = &text[start..end];
+        start = end + 1;
+        part
+    })
+}
+
+/// Where the character at `index` of `line` starts, or the line's length if it has fewer.
+pub(crate) fn byte_offset(line: &str, index: u32) -> usize {
+    line.char_indices().nth(index as usize).map_or(line.len(), |(offset, _)| offset)
 }
 
 /// How many bytes of white space `line` starts with.

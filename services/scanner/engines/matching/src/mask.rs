@@ -12,10 +12,10 @@ use memchr::memmem;
 use smith_finding::{MASK, RepoPath};
 
 use crate::document::Document;
-use crate::lines::range_in;
+use crate::lines::{between_quotes, range_in};
 use crate::rules::{RuleSet, Selection};
 use crate::search::{Hit, Search};
-use crate::secret::{literal, randomness, value, words};
+use crate::secret::{encoded, literal, randomness, value, words};
 
 /// A shorter value is too likely to turn up again by chance.
 const MIN_REPEATED_BYTES: usize = 8;
@@ -78,39 +78,50 @@ fn matched(text: &str, hits: &[Hit<'_>]) -> Vec<Range<usize>> {
     ranges
 }
 
-/// Otherwise a file could hide its code from review by also assigning it to a password.
+/// Such a value is not masked where it is repeated. Otherwise a file could hide its code from
+/// review by also assigning it to a password.
 fn could_be_code(value: &str) -> bool {
     words::is_identifier(value) || value.contains(['(', '[', '.', ' ', '=', ';'])
 }
 
+/// Long words that look machine-made.
 fn random_tokens(text: &str) -> impl Iterator<Item = &str> {
-    let in_token = |c: char| c.is_ascii_alphanumeric() || matches!(c, '+' | '/' | '_' | '-');
-    let before = move |token: &str| &text[..range_in(text, token).start];
-    let tokens = text.split(move |c| !in_token(c)).filter(|token| token.len() >= MIN_TOKEN_BYTES);
-    let suspects = tokens
-        .filter(move |token| randomness::has_random_part(token) && !is_pin(before(token), token));
-    // A URL's path runs on from the end of its host, which a reviewer needs to see.
-    suspects.map(move |token| match token.split_once('/') {
-        Some((domain, path)) if before(token).ends_with('.') && domain.len() <= 3 => path,
-        _ => token,
+    // This reads all of a minified file, and bytes are several times quicker than characters.
+    let words = text.as_bytes().split(|&byte| !encoded::is_base64(byte) && !b"_-".contains(&byte));
+    words.filter(|word| word.len() >= MIN_TOKEN_BYTES).filter_map(|word| {
+        let token = str::from_utf8(word).ok()?;
+        let before = &text[..range_in(text, token).start];
+        if !randomness::has_random_part(token) || is_pin(before, token) {
+            return None;
+        }
+        // A URL's path runs on from the end of its host, which a reviewer needs to see.
+        match token.split_once('/') {
+            Some((domain, path)) if before.ends_with('.') && domain.len() <= 3 => Some(path),
+            _ => Some(token),
+        }
     })
 }
 
 /// Strings that have what a password policy asks for.
 fn quoted_passwords(text: &str) -> impl Iterator<Item = &str> {
-    let has_symbol = |part: &&str| part.contains(['!', '@', '#', '$', '%', '^', '&', '*']);
-    let parts = text.split(['"', '\'']).filter(|part| part.len() <= MAX_QUOTED_BYTES);
-    parts.filter(has_symbol).filter(|part| value::is_evident(part))
+    between_quotes(text).filter(|part| {
+        (value::MIN_STRONG_BYTES..=MAX_QUOTED_BYTES).contains(&part.len())
+            && part.contains(['!', '@', '#', '$', '%', '^', '&', '*'])
+            && value::looks_like_password(part)
+    })
 }
 
 /// What may be another password in the comment that ends a secret's line: `# was Harbour@2024`.
 fn commented_passwords(after: &str) -> impl Iterator<Item = &str> {
-    let line = after[..after.floor_char_boundary(MAX_COMMENT_BYTES)].lines().next();
-    let comment = line.map(|rest| rest.trim_start_matches(['"', '\'', ')', ',', ';', ' ', '\t']));
-    let comment = comment.filter(|rest| rest.starts_with('#') || rest.starts_with("//"));
-    let classes = [char::is_lowercase, char::is_uppercase, char::is_numeric];
-    (comment.unwrap_or_default().split_whitespace()).filter(move |word| {
-        word.len() >= MIN_REPEATED_BYTES && classes.iter().all(|class| word.contains(class))
+    let near = &after[..after.floor_char_boundary(MAX_COMMENT_BYTES)];
+    let line = near.lines().next().unwrap_or_default();
+    let rest = line.trim_start_matches(['"', '\'', ')', ',', ';', ' ', '\t']);
+    let comment = if rest.starts_with('#') || rest.starts_with("//") { rest } else { "" };
+    comment.split_whitespace().filter(|word| {
+        word.len() >= MIN_REPEATED_BYTES
+            && word.contains(char::is_lowercase)
+            && word.contains(char::is_uppercase)
+            && word.contains(char::is_numeric)
     })
 }
 
@@ -162,15 +173,18 @@ impl<'t> Masked<'t> {
 
     /// Where a range of the original now is. One that reaches into a mask takes in all of it.
     pub(crate) fn locate(&self, original: Range<usize>) -> Range<usize> {
-        let moved = |position: usize, inside: fn(&Edit) -> usize| {
-            let earlier = self.edits.partition_point(|edit| edit.original.start < position);
-            match self.edits[..earlier].last() {
-                Some(edit) if position < edit.original.end => inside(edit),
-                Some(edit) => edit.masked.end + position - edit.original.end,
-                None => position,
-            }
+        self.locate_byte(original.start).start..self.locate_byte(original.end).end
+    }
+
+    /// Where `position` now is: an empty range, or the whole mask that it falls inside.
+    fn locate_byte(&self, position: usize) -> Range<usize> {
+        let earlier = self.edits.partition_point(|edit| edit.original.start < position);
+        let moved = match self.edits[..earlier].last() {
+            Some(edit) if position < edit.original.end => return edit.masked.clone(),
+            Some(edit) => edit.masked.end + position - edit.original.end,
+            None => position,
         };
-        moved(original.start, |edit| edit.masked.start)..moved(original.end, |edit| edit.masked.end)
+        moved..moved
     }
 }
 

@@ -12,15 +12,15 @@ use smith_finding::{
 use smith_source::Tree;
 
 use crate::document::Document;
-use crate::foreign::{Question, Stage, Weakness};
-use crate::found::FoundSecret;
+use crate::foreign::{FindingPlace, FlowStage, Weakness};
 use crate::lines::Cursor;
 use crate::mask::Masked;
 use crate::outline::Site;
 use crate::quote::Quoter;
-use crate::rules::{RuleSet, Selection, Source};
-use crate::search::{Hit, Outcome, Rating, Search};
-use crate::secret::{self, reach};
+use crate::rules::{RuleOrigin, RuleSet, Selection};
+use crate::search::{Hit, Rating, Search, SearchResult};
+use crate::secret::{self, rescan};
+use crate::secret_value::FoundSecret;
 
 /// A file with more findings than this is data of some kind. The worst are kept.
 pub(crate) const MAX_FINDINGS_PER_FILE: usize = 10_000;
@@ -40,7 +40,7 @@ pub struct Matches {
 
 /// Which findings to make.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Wanted {
+pub(crate) struct Checks {
     pub(crate) secrets: bool,
     pub(crate) patterns: bool,
 }
@@ -76,7 +76,7 @@ impl<'r> Matcher<'r> {
 impl Matcher<'_> {
     /// The secrets in `text`. Each one's identity comes from its value alone.
     pub fn secrets_in(&mut self, path: &RepoPath, text: &str) -> Matches {
-        self.find(&self.document(path, text), Wanted { secrets: true, patterns: false })
+        self.find(&self.document(path, text), Checks { secrets: true, patterns: false })
     }
 
     /// Those of [`Self::secrets_in`] that an edit can have brought about, at the cost of searching
@@ -88,7 +88,11 @@ impl Matcher<'_> {
         changed: &[Range<usize>],
     ) -> Matches {
         let document = self.document(path, text);
-        let near = self.search.run_on(&document, Selection::Secrets, &reach::of(text, changed));
+        let near = self.search.run_on(
+            &document,
+            Selection::Secrets,
+            &rescan::lines_to_search(text, changed),
+        );
         let reported = near.hits.iter().filter(|hit| hit.rating.is_some());
         let starts: HashSet<usize> = reported.map(|hit| hit.span.start).collect();
         if starts.is_empty() {
@@ -107,32 +111,29 @@ impl Matcher<'_> {
         Masked::new(text, crate::mask::suspects(&document, &hits)).text
     }
 
-    pub(crate) fn find(&mut self, document: &Document<'_>, wanted: Wanted) -> Matches {
+    pub(crate) fn find(&mut self, document: &Document<'_>, wanted: Checks) -> Matches {
         let selection = if wanted.patterns { Selection::All } else { Selection::Secrets };
-        let outcome = self.search.run(document, selection);
-        report(document, outcome, |hit| match hit.value {
+        let result = self.search.run(document, selection);
+        report(document, result, |hit| match hit.value {
             Some(_) => wanted.secrets,
             None => wanted.patterns,
         })
     }
 }
 
+/// Makes findings of the `wanted` hits. The others are still masked in their excerpts.
 fn report(
     document: &Document<'_>,
-    Outcome { hits, mut gaps }: Outcome<'_>,
+    SearchResult { hits, mut gaps }: SearchResult<'_>,
     wanted: impl Fn(&Hit<'_>) -> bool,
 ) -> Matches {
     let rated = hits.iter().filter(|hit| hit.rating.is_some()).cloned();
     let (secrets, mut chosen): (Vec<_>, Vec<_>) = rated.partition(|hit| hit.value.is_some());
     chosen.extend(secret::distinct(secrets));
     chosen.retain(wanted);
-    let mut placed = one_per_weakness(place(document.text, chosen));
-    let is_test_code = |Placed { hit, .. }: &mut Placed<'_>| {
-        hit.value.is_none()
-            && hit.rule.source == Source::Builtin
-            && document.role_at(hit.span.start).is_test()
-    };
-    let in_tests = placed.extract_if(.., is_test_code).count();
+    let mut placed = one_per_weakness(with_regions(document.text, chosen));
+    let in_tests =
+        placed.extract_if(.., |placed| is_pattern_in_test(&placed.hit, document)).count();
     if placed.is_empty() {
         return Matches { gaps, in_tests, ..Matches::default() };
     }
@@ -152,10 +153,20 @@ fn report(
         findings.push(placed.finding(document.path, &mut quoter));
     }
     assign_fingerprints(&mut Vec::from_iter(&mut findings));
-    let with_value = findings.iter().zip(values).filter_map(|(finding, value)| {
-        Some(FoundSecret { value: value?, finding: finding.clone() })
-    });
-    Matches { secrets: with_value.collect(), findings, gaps, in_tests }
+    let mut secrets = Vec::new();
+    for (finding, value) in findings.iter().zip(values) {
+        if let Some(value) = value {
+            secrets.push(FoundSecret { value, finding: finding.clone() });
+        }
+    }
+    Matches { secrets, findings, gaps, in_tests }
+}
+
+/// Tests misuse things on purpose. A custom rule's own `files` say where it matters.
+fn is_pattern_in_test(hit: &Hit<'_>, document: &Document<'_>) -> bool {
+    hit.value.is_none()
+        && hit.rule.origin == RuleOrigin::Builtin
+        && document.role_at(hit.span.start).is_test()
 }
 
 /// A hit that is to be reported, with its lines and columns.
@@ -165,17 +176,19 @@ struct Placed<'r> {
     region: Region,
 }
 
-fn place<'r>(text: &str, mut hits: Vec<Hit<'r>>) -> Vec<Placed<'r>> {
+fn with_regions<'r>(text: &str, mut hits: Vec<Hit<'r>>) -> Vec<Placed<'r>> {
     hits.sort_by_key(|hit| hit.span.start);
     let mut start = Cursor::new(text);
-    let placed = hits.into_iter().filter_map(|hit| {
+    let mut placed = Vec::new();
+    for hit in hits {
+        let Some(rating) = hit.rating else { continue };
         let mut end = start.advance(hit.span.start).clone();
         end.advance(hit.span.end);
         let columns = Some(start.column..end.column);
         let region = Region { start_line: start.line, end_line: end.line, columns };
-        Some(Placed { rating: hit.rating?, hit, region })
-    });
-    placed.collect()
+        placed.push(Placed { hit, rating, region });
+    }
+    placed
 }
 
 /// Keeps each line's worst hit of each weakness, and each of its secrets once. Worst come first.
@@ -188,17 +201,18 @@ fn one_per_weakness(mut placed: Vec<Placed<'_>>) -> Vec<Placed<'_>> {
     placed.retain(|Placed { hit, rating, region }| {
         let weakness = (region.start_line, hit.rule.cwe.ok_or(&hit.rule.id));
         let is_first = weaknesses.insert(weakness);
-        // A manual repeats its made-up key in every example.
+        let Some(value) = hit.value.clone() else { return is_first };
+        // A manual repeats its made-up key in every example, so that is kept once for the file.
         let is_doubted = rating.severity <= Severity::Low && rating.severity < hit.rule.severity;
-        let scope = (!is_doubted).then_some(region.start_line);
-        hit.value.clone().map_or(is_first, |value| secrets.insert((scope, value)))
+        let line = (!is_doubted).then_some(region.start_line);
+        secrets.insert((line, value))
     });
     placed
 }
 
 impl Placed<'_> {
     fn finding(self, path: &RepoPath, quoter: &mut Quoter<'_>) -> Finding {
-        let Self { hit: Hit { rule, span, value, wrapped, .. }, rating, region } = self;
+        let Self { hit: Hit { rule, span, value, is_encoded, .. }, rating, region } = self;
         let line = region.start_line;
         let excerpt = quoter.excerpt(&region, Some(span.clone()));
         let (identity, anchor) = match value {
@@ -209,17 +223,15 @@ impl Placed<'_> {
                 Site::identify(rule.id.as_str(), by_line, None, site.as_ref())
             }
         };
-        let encoding = if wrapped {
-            "The value is encoded in base64 or hexadecimal, which hides nothing."
-        } else {
-            ""
-        };
+        let encoding = is_encoded
+            .then_some("The value is encoded in base64 or hexadecimal, which hides nothing.");
+        let remarks: Vec<_> = encoding.into_iter().chain(rating.remark).collect();
         let (id, category) = (rule.id.clone(), rule.category.clone());
         let mut finding = Finding {
             confidence: rating.confidence,
             cwe: rule.cwe,
             description: rule.description.clone(),
-            details: format!("{encoding} {}", rating.remark).trim().to_owned(),
+            details: remarks.join(" "),
             suggestion: rule.advice.clone(),
             excerpt,
             inline_ignore: quoter.inline_ignore(line, Some(span.clone())),
@@ -235,9 +247,12 @@ impl Placed<'_> {
             ..Finding::new(identity, Origin::Pattern, id, category, rating.severity, &rule.title)
         };
         if finding.inline_ignore.is_none() {
-            let question =
-                Question { weakness: &Weakness::of(&finding), region: &region, stage: Stage::Sink };
-            finding.inline_ignore = quoter.foreign_ignore(&question, Some(span));
+            let place = FindingPlace {
+                weakness: &Weakness::of(&finding),
+                region: &region,
+                stage: FlowStage::Sink,
+            };
+            finding.inline_ignore = quoter.foreign_ignore(&place, Some(span));
         }
         finding
     }

@@ -1,22 +1,31 @@
 //! Finds, in one pass, every place where a text holds one of many literals.
 //!
-//! The pass hashes the four bytes at every other position, with letter case folded, and compares
-//! whole literals only where a table says that some literal has that hash. So each literal is filed
-//! under two windows of four bytes, the rarest at an even offset and the rarest at an odd one:
-//! wherever it stands, the pass meets exactly one of them. A window that juts out of a short
-//! literal is filed under each byte that can be there. Nine in ten places that pass the table hold
-//! no literal, and one masked comparison of the eight bytes around them rules most of those out.
+//! Aho-Corasick does the same, but has no SIMD path for a thousand literals. This works in three
+//! steps, each of which runs on far fewer places than the one before:
+//!
+//! 1. The four bytes at every other position are hashed, with letter case folded, and looked up in a
+//!    table of flags.
+//! 2. The eight bytes around each flagged position are compared with a mask. Nine in ten flagged
+//!    positions hold no literal, and this rules most of those out.
+//! 3. Whole literals are compared.
+//!
+//! Each literal is filed under two of its four-byte windows: the rarest at an even offset and the
+//! rarest at an odd one. Wherever the literal stands, the first step meets exactly one of them. A
+//! window that sticks out of a short literal is filed under each byte that can be there.
+//!
+//! The first two steps work on batches and avoid branching on the text, because mispredicted
+//! branches would cost as much as all the lookups.
 
 use std::collections::{BTreeMap, HashSet};
 use std::ops::Range;
 
 use regex_syntax::hir::literal::rank;
 
-/// At most one byte of a window may jut out of its literal.
+/// At most one byte of a window may stick out of its literal.
 pub(crate) const MIN_LITERAL_BYTES: usize = WINDOW - 1;
 
 const WINDOW: usize = 4;
-/// The bytes that a [`Sketch`] is of, and how many of them come before the window.
+/// The bytes that a [`ContextMask`] is of, and how many of them come before the window.
 const CONTEXT: usize = 8;
 const BEFORE: usize = 2;
 const STRIDE: usize = 2;
@@ -25,8 +34,12 @@ const LOOKUPS: usize = u64::BITS as usize;
 const BLOCK: usize = LOOKUPS * STRIDE;
 /// A loop over this many positions is short enough for the compiler to unroll.
 const LANE: usize = 16;
+/// How many candidates are collected before they are checked.
+const BATCH: usize = 256;
+/// How many of a block's candidates are taken at a time. Few blocks have more.
+const GROUP: usize = 4;
 /// A larger table has fewer false candidates, but falls out of the processor's cache.
-const SLOT_BITS: u32 = 17;
+const SLOT_BITS: u32 = 18;
 const BUCKET_BITS: u32 = 14;
 
 /// Text that source code is full of, however rare its single bytes are. A window that is part of it
@@ -41,15 +54,53 @@ const COMMON_TEXT: &str = "---- ==== **** //// ____ .... 0000 ffff account addre
     write _test_ _conn _set_ _get_ _data _init _info";
 
 /// Clearing these bits joins the cases of a letter. That it also joins other bytes only costs a
-/// comparison. The first byte of a window juts out most often, so it keeps the fewest.
-const FOLDED_BITS: [u8; WINDOW] = [0xf0, 0xa0, 0xa0, 0xa0];
+/// comparison. A byte that sticks out of its literal takes a slot for each value that it can
+/// have, so the first and last bytes keep fewer bits.
+const FOLDED_BITS: [u8; WINDOW] = [0xf0, 0xa0, 0xa0, 0xe0];
 
 /// The text of one round of lookups, with the context of its first and last windows.
 type Block = [u8; BLOCK + CONTEXT];
 
+/// Positions in a text at which a literal's window may start, in order.
+struct Candidates {
+    /// Has room for one more block after the batch is full.
+    positions: [usize; BATCH + LOOKUPS],
+    count: usize,
+}
+
+impl Candidates {
+    /// Adds a position for each of `bits`, which are those of the block at `start`.
+    #[inline]
+    fn add(&mut self, start: usize, mut bits: u64) {
+        loop {
+            // Once the bits run out, what is written is not counted, and is later overwritten.
+            for _ in 0..GROUP {
+                self.positions[self.count] = start + bits.trailing_zeros() as usize * STRIDE;
+                self.count += usize::from(bits != 0);
+                bits &= bits.wrapping_sub(1);
+            }
+            if bits == 0 {
+                return;
+            }
+        }
+    }
+
+    /// `Vec::retain`, with no branch on the answer.
+    #[inline]
+    fn retain(&mut self, is_kept: impl Fn(usize) -> bool) {
+        let mut kept = 0;
+        for index in 0..self.count {
+            let position = self.positions[index];
+            self.positions[kept] = position;
+            kept += usize::from(is_kept(position));
+        }
+        self.count = kept;
+    }
+}
+
 /// The bits that are the same wherever a literal stands, in the context of one of its windows.
 #[derive(Clone, Copy, Debug, PartialEq)]
-struct Sketch {
+struct ContextMask {
     mask: u64,
     bits: u64,
 }
@@ -61,25 +112,26 @@ struct Literal {
     rules: Vec<usize>,
 }
 
+/// Four bytes of a literal, under which it is filed.
 #[derive(Debug)]
-struct Entry {
+struct Window {
     hash: u32,
     literal: u32,
-    /// Where in the literal the window's second byte is. Only its first and last can jut out.
+    /// Where in the literal the window's second byte is. Only its first and last can stick out.
     offset: u32,
-    sketch: Sketch,
+    context_mask: ContextMask,
 }
 
 #[derive(Debug)]
 pub(crate) struct Prefilter {
-    /// Whether any entry's hash starts with these bits.
+    /// Whether any window's hash starts with these bits.
     occupied: Box<[bool; 1 << SLOT_BITS]>,
-    /// The first entry whose hash starts with these bits or greater ones.
+    /// The first window whose hash starts with these bits or greater ones.
     buckets: Vec<u32>,
-    /// For each of those buckets, what its entries' sketches share.
-    sketches: Vec<Sketch>,
+    /// For each of those buckets, what its windows' masks share.
+    context_masks: Vec<ContextMask>,
     /// Sorted by hash.
-    entries: Vec<Entry>,
+    windows: Vec<Window>,
     literals: Vec<Literal>,
     /// The rules that have no literals, and so may match any line.
     pub(crate) unfiltered: Vec<usize>,
@@ -103,37 +155,39 @@ impl Prefilter {
             .map(|(text, rules)| Literal { bytes: text.as_bytes().into(), rules })
             .collect();
         let common = COMMON_TEXT.as_bytes().array_windows().copied().map(hash).collect();
-        let mut entries = Vec::new();
+        let mut windows = Vec::new();
         for (literal, index) in literals.iter().zip(0..) {
             for offset in (0..STRIDE).map(|parity| literal.rarest_window(parity, &common)) {
-                let sketch = literal.sketch(offset);
-                let entry = |window| Entry {
-                    hash: hash(window),
-                    literal: index,
-                    offset: offset as u32,
-                    sketch,
-                };
-                entries.extend(literal.windows_at(offset).map(entry));
+                let context_mask = literal.context_mask(offset);
+                for bytes in literal.windows_at(offset) {
+                    let offset = offset as u32;
+                    windows.push(Window {
+                        hash: hash(bytes),
+                        literal: index,
+                        offset,
+                        context_mask,
+                    });
+                }
             }
         }
-        entries.sort_unstable_by_key(|entry| entry.hash);
+        windows.sort_unstable_by_key(|window| window.hash);
 
         let mut occupied: Box<[bool; _]> =
             vec![false; 1 << SLOT_BITS].try_into().expect("the lengths are the same");
-        for entry in &entries {
-            occupied[top_bits(entry.hash, SLOT_BITS)] = true;
+        for window in &windows {
+            occupied[top_bits(window.hash, SLOT_BITS)] = true;
         }
         let mut buckets = vec![0; (1 << BUCKET_BITS) + 1];
-        let mut sketches = vec![Sketch::NONE; 1 << BUCKET_BITS];
-        for entry in &entries {
-            let bucket = top_bits(entry.hash, BUCKET_BITS);
+        let mut context_masks = vec![ContextMask::NONE; 1 << BUCKET_BITS];
+        for window in &windows {
+            let bucket = top_bits(window.hash, BUCKET_BITS);
             buckets[bucket + 1] += 1;
-            sketches[bucket] = sketches[bucket].or(entry.sketch);
+            context_masks[bucket] = context_masks[bucket].or(window.context_mask);
         }
         for bucket in 1..buckets.len() {
             buckets[bucket] += buckets[bucket - 1];
         }
-        Self { occupied, buckets, sketches, entries, literals, unfiltered }
+        Self { occupied, buckets, context_masks, windows, literals, unfiltered }
     }
 
     /// Calls `hit` with a position inside each literal in `text[range]`, and the rules that have the
@@ -145,39 +199,46 @@ impl Prefilter {
         mut hit: impl FnMut(usize, &[usize]),
     ) {
         let (base, text) = (range.start, &text[range]);
-        let mut padded: Block = [0; _];
+        let mut candidates = Candidates { positions: [0; _], count: 0 };
         for start in (0..text.len()).step_by(BLOCK) {
-            let inner = start.checked_sub(BEFORE).and_then(|from| text[from..].first_chunk());
-            let block = inner.unwrap_or_else(|| {
-                let bytes = &text[start.saturating_sub(BEFORE)..];
-                padded.fill(b'\n');
-                let room = &mut padded[BEFORE.saturating_sub(start)..];
-                let length = room.len().min(bytes.len());
-                room[..length].copy_from_slice(&bytes[..length]);
-                &padded
+            let bits = match surrounding_bytes(text, start) {
+                Some(block) => self.candidates(block),
+                None => self.candidates(&padded_bytes(text, start)),
+            };
+            candidates.add(start, bits);
+            if candidates.count < BATCH && start + BLOCK < text.len() {
+                continue;
+            }
+            candidates.retain(|position| {
+                let context = context_at(text, position);
+                self.context_masks[top_bits(window_hash(context), BUCKET_BITS)].fits(context)
             });
-            let mut candidates = self.candidates(block);
-            while candidates != 0 {
-                let offset = candidates.trailing_zeros() as usize * STRIDE;
-                candidates &= candidates - 1;
-                let (hash, context) =
-                    (hash(bytes_at(block, BEFORE + offset)), bytes_at(block, offset));
-                let bucket = top_bits(hash, BUCKET_BITS);
-                if !self.sketches[bucket].fits(context) {
-                    continue;
-                }
-                let second = start + offset + 1;
-                let entries = self.buckets[bucket] as usize..self.buckets[bucket + 1] as usize;
-                let entries = self.entries[entries].iter();
-                for entry in entries.filter(|it| it.hash == hash && it.sketch.fits(context)) {
-                    let literal = &self.literals[entry.literal as usize];
-                    let literal_start = second.checked_sub(entry.offset as usize);
-                    if literal_start.is_some_and(|start| literal.is_at(text, start)) {
-                        hit(base + second, &literal.rules);
-                    }
+            for &position in &candidates.positions[..candidates.count] {
+                for literal in self.literals_at(text, position) {
+                    // The window's first byte may be outside the literal, but its second is not.
+                    hit(base + position + 1, &literal.rules);
                 }
             }
+            candidates.count = 0;
         }
+    }
+
+    /// The literals that `text` holds with one of their windows at `position`.
+    #[inline]
+    fn literals_at(&self, text: &[u8], position: usize) -> impl Iterator<Item = &Literal> {
+        let context = context_at(text, position);
+        let hash = window_hash(context);
+        let bucket = top_bits(hash, BUCKET_BITS);
+        let windows =
+            &self.windows[self.buckets[bucket] as usize..self.buckets[bucket + 1] as usize];
+        windows.iter().filter_map(move |window| {
+            if window.hash != hash || !window.context_mask.fits(context) {
+                return None;
+            }
+            let literal = &self.literals[window.literal as usize];
+            let start = (position + 1).checked_sub(window.offset as usize)?;
+            literal.is_at(text, start).then_some(literal)
+        })
     }
 
     /// A bit for every other position in `block` at which some literal's window may start.
@@ -187,7 +248,8 @@ impl Prefilter {
         for lane in 0..LOOKUPS / LANE {
             let mut bits = 0;
             for offset in (0..LANE).rev() {
-                let window = bytes_at(block, BEFORE + (lane * LANE + offset) * STRIDE);
+                let start = BEFORE + (lane * LANE + offset) * STRIDE;
+                let window = *block[start..].first_chunk().expect("a block holds its last window");
                 let slot = top_bits(hash(window), SLOT_BITS);
                 bits = bits * 2 + u64::from(self.occupied[slot]);
             }
@@ -197,7 +259,7 @@ impl Prefilter {
     }
 }
 
-impl Sketch {
+impl ContextMask {
     /// Fits nothing.
     const NONE: Self = Self { mask: 0, bits: 1 };
 
@@ -214,13 +276,13 @@ impl Sketch {
 }
 
 impl Literal {
-    /// The bytes of the window whose second is at `offset`; `None` where it juts out.
+    /// The bytes of the window whose second is at `offset`; `None` where it sticks out.
     fn window(&self, offset: usize) -> [Option<u8>; WINDOW] {
         std::array::from_fn(|index| self.bytes.get((offset + index).checked_sub(1)?).copied())
     }
 
-    /// The sketch for the window whose second byte is at `offset`.
-    fn sketch(&self, offset: usize) -> Sketch {
+    /// The mask for the window whose second byte is at `offset`.
+    fn context_mask(&self, offset: usize) -> ContextMask {
         let (mut mask, mut bits) = ([0; CONTEXT], [0; CONTEXT]);
         for index in 0..CONTEXT {
             let own = (offset + index).checked_sub(BEFORE + 1).and_then(|at| self.bytes.get(at));
@@ -228,29 +290,32 @@ impl Literal {
             mask[index] = if byte.is_ascii_lowercase() { !(b'a' ^ b'A') } else { u8::MAX };
             bits[index] = byte & mask[index];
         }
-        Sketch { mask: u64::from_le_bytes(mask), bits: u64::from_le_bytes(bits) }
+        ContextMask { mask: u64::from_le_bytes(mask), bits: u64::from_le_bytes(bits) }
     }
 
     /// The offset of the rarest window among those at an even, or an odd, offset.
     fn rarest_window(&self, parity: usize, common: &HashSet<u32>) -> usize {
-        let commonness = |offset| match self.window(offset) {
-            [Some(first), Some(second), Some(third), Some(fourth)] => {
-                let window = [first, second, third, fourth];
-                let ranks = window.map(|byte| u32::from(rank(byte.to_ascii_lowercase())));
-                (false, common.contains(&hash(window)), ranks.iter().sum())
-            }
-            // The first that juts out is taken: many literals start alike, and then share slots.
-            _ => (true, true, 0),
-        };
         let offsets = (parity..self.bytes.len() - 1).step_by(STRIDE);
-        offsets.min_by_key(|&offset| commonness(offset)).expect("a literal has three bytes or more")
+        let rarest = offsets.min_by_key(|&offset| self.commonness(offset, common));
+        rarest.expect("a literal has three bytes or more")
     }
 
-    /// Every way that the window at `offset` can read, once folded. At most one byte juts out.
+    /// Whether the window sticks out, whether it is `common` text, and how common its bytes are.
+    fn commonness(&self, offset: usize, common: &HashSet<u32>) -> (bool, bool, u32) {
+        let [Some(first), Some(second), Some(third), Some(fourth)] = self.window(offset) else {
+            // Of these the first is taken: many literals start alike, and then share slots.
+            return (true, true, 0);
+        };
+        let window = [first, second, third, fourth];
+        let ranks = window.map(|byte| u32::from(rank(byte.to_ascii_lowercase())));
+        (false, common.contains(&hash(window)), ranks.iter().sum())
+    }
+
+    /// Every way that the window at `offset` can read, once folded. At most one byte sticks out.
     fn windows_at(&self, offset: usize) -> impl Iterator<Item = [u8; WINDOW]> {
         let window = self.window(offset);
-        let jutting = window.iter().position(Option::is_none);
-        let folded = jutting.map_or(u8::MAX, |index| FOLDED_BITS[index]);
+        let outside_index = window.iter().position(Option::is_none);
+        let folded = outside_index.map_or(u8::MAX, |index| FOLDED_BITS[index]);
         let outside = (0..=!folded).filter(move |byte| byte & folded == 0);
         outside.map(move |outside| window.map(|byte| byte.unwrap_or(outside)))
     }
@@ -264,9 +329,32 @@ impl Literal {
     }
 }
 
+/// `COUNT` bytes of `text`, from [`BEFORE`] ahead of `position`; `None` near either end.
 #[inline]
-fn bytes_at<const COUNT: usize>(block: &Block, offset: usize) -> [u8; COUNT] {
-    *block[offset..].first_chunk().expect("a block holds the context of its last window")
+fn surrounding_bytes<const COUNT: usize>(text: &[u8], position: usize) -> Option<&[u8; COUNT]> {
+    text.get(position.checked_sub(BEFORE)?..)?.first_chunk()
+}
+
+/// The same near an end of `text`, with line ends in place of the missing bytes.
+#[cold]
+fn padded_bytes<const COUNT: usize>(text: &[u8], position: usize) -> [u8; COUNT] {
+    let mut padded = [b'\n'; COUNT];
+    let bytes = text.get(position.saturating_sub(BEFORE)..).unwrap_or_default();
+    let room = &mut padded[BEFORE.saturating_sub(position)..];
+    let length = room.len().min(bytes.len());
+    room[..length].copy_from_slice(&bytes[..length]);
+    padded
+}
+
+#[inline]
+fn context_at(text: &[u8], position: usize) -> [u8; CONTEXT] {
+    surrounding_bytes(text, position).copied().unwrap_or_else(|| padded_bytes(text, position))
+}
+
+/// The hash of the window in the middle of `context`.
+#[inline]
+fn window_hash(context: [u8; CONTEXT]) -> u32 {
+    hash(*context[BEFORE..].first_chunk().expect("a context holds its window"))
 }
 
 #[inline]
@@ -294,14 +382,14 @@ mod tests {
         #[test]
         fn each_occurrence_is_met_once_wherever_it_stands(
             literal in "[ab]{3,7}",
-            text in "[abAB é]{0,300}",
+            text in "[abAB é]{0,1200}",
         ) {
             let prefilter = Prefilter::new([(0, std::slice::from_ref(&literal))].into_iter());
             let mut hits = Vec::new();
             prefilter.scan(text.as_bytes(), 0..text.len(), |position, _| hits.push(position));
 
             let windows = text.as_bytes().windows(literal.len()).enumerate();
-            let found = windows.filter(|(_, it)| it.eq_ignore_ascii_case(literal.as_bytes()));
+            let found = windows.filter(|(_, window)| window.eq_ignore_ascii_case(literal.as_bytes()));
             let starts: Vec<_> = found.map(|(start, _)| start).collect();
             prop_assert_eq!(hits.len(), starts.len());
             for (hit, start) in hits.into_iter().zip(starts) {

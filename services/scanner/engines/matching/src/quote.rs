@@ -10,8 +10,8 @@ use smith_finding::{
 };
 
 use crate::document::Document;
-use crate::foreign::{ForeignComments, Question};
-use crate::lines::{Cursor, lines_from, range_in};
+use crate::foreign::{FindingPlace, ForeignComments};
+use crate::lines::{Cursor, byte_offset, lines_from, range_in};
 use crate::mask::{Masked, suspects};
 use crate::outline::{CommentPlace, Outline, Position, Site};
 use crate::rules::{RuleSet, Selection};
@@ -73,25 +73,25 @@ impl RuleSet {
         let masked = Masked::new(text, suspects(&document, &hits));
         let mut quoter = Quoter::new(&document, &masked);
         let lines: Vec<&str> = text.lines().collect();
-        let read_one = |item: &R| {
+        let results = regions.iter().map(|item| {
             let region: &Region = item.borrow();
             let line = lines.get((region.start_line as usize).checked_sub(1)?)?;
             let mark = marked_part(line, region).map(|part| range_in(text, part));
             read(&mut quoter, item, mark)
-        };
-        regions.iter().map(read_one).collect()
+        });
+        results.collect()
     }
 }
 
 /// The part of its first `line` that a region's columns cover.
 fn marked_part<'t>(line: &'t str, region: &Region) -> Option<&'t str> {
     let columns = region.columns.as_ref()?;
-    let offset = |column: u32| {
-        let character = line.char_indices().nth(column.saturating_sub(1) as usize);
-        character.map_or(line.len(), |(offset, _)| offset)
-    };
-    let end = if region.end_line > region.start_line { line.len() } else { offset(columns.end) };
-    line.get(offset(columns.start)..end)
+    // Columns count from 1.
+    let start = byte_offset(line, columns.start.saturating_sub(1));
+    if region.end_line > region.start_line {
+        return line.get(start..);
+    }
+    line.get(start..byte_offset(line, columns.end.saturating_sub(1)))
 }
 
 /// Quotes one masked text many times.
@@ -152,10 +152,10 @@ impl<'m> Quoter<'m> {
         reason.map(|reason| InlineIgnore::own(truncated(reason, MAX_REASON_CHARACTERS)))
     }
 
-    /// Another scanner's comment that excuses what is asked about, which starts at `mark`.
+    /// Another scanner's comment that excuses the finding at `place`, which starts at `mark`.
     pub(crate) fn foreign_ignore(
         &self,
-        question: &Question<'_>,
+        place: &FindingPlace<'_>,
         mark: Option<Range<usize>>,
     ) -> Option<InlineIgnore> {
         // They are read in the original text, since a mask may take in a part of one.
@@ -164,8 +164,8 @@ impl<'m> Quoter<'m> {
         if comments.is_empty() {
             return None;
         }
-        let position = self.position(question.region.start_line, mark);
-        let span = comments.excusing(question, self.outline(), position)?;
+        let position = self.position(place.region.start_line, mark);
+        let span = comments.excusing(place, self.outline(), position)?;
         let shown = self.masked.text[self.masked.locate(span)].lines().next().unwrap_or_default();
         let reason = truncated(shown.trim_end_matches("*/").trim_end(), MAX_REASON_CHARACTERS);
         Some(InlineIgnore { reason: reason.into_owned(), is_foreign: true })

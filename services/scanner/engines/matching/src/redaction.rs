@@ -5,7 +5,7 @@
 
 mod known;
 mod literals;
-mod reach;
+mod scope;
 mod tokens;
 
 use std::borrow::Cow;
@@ -17,10 +17,10 @@ use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use smith_finding::{Excerpt, RepoPath};
 
 pub use self::known::KnownSecrets;
-use self::known::{Known, LineLiterals};
-use self::reach::{Reach, Setting};
+use self::known::{LineLiterals, Masking};
+use self::scope::{CodeRegions, MaskScope};
 use crate::document::Document;
-use crate::lines::range_in;
+use crate::lines::{byte_offset, range_in};
 use crate::mask::Masked;
 
 /// What ends or begins a text that was cut short.
@@ -32,7 +32,7 @@ const MIN_FRAGMENT_BYTES: usize = 4;
 #[derive(Default)]
 pub struct Redactor {
     /// Sorted, and in the order of the automaton's patterns.
-    values: Vec<(String, Known)>,
+    values: Vec<(String, Masking)>,
     automaton: Option<AhoCorasick>,
     /// The values written backwards, and sorted again.
     reversed: OnceLock<Vec<Vec<u8>>>,
@@ -56,14 +56,14 @@ impl Redactor {
     /// The whole `text` of a file, with the same lines. Its code stays readable even if a password
     /// spells it.
     pub fn source<'t>(&self, path: &RepoPath, text: &'t str) -> Cow<'t, str> {
-        Masked::new(text, self.in_source(path, text, 1, Reach::Anywhere)).text
+        Masked::new(text, self.in_source(path, text, 1, MaskScope::Anywhere)).text
     }
 
     /// Masks a few lines of the file `path`, and moves the mark on `marked_line` along.
     pub fn excerpt(&self, path: &RepoPath, excerpt: &mut Excerpt, marked_line: Option<u32>) {
         let text = excerpt.lines.join("\n");
         // The lines may begin inside a string or comment, so what looks like code may be none.
-        let mut hidden = self.in_source(path, &text, excerpt.first_line, Reach::OutsideCode);
+        let mut hidden = self.in_source(path, &text, excerpt.first_line, MaskScope::OutsideCode);
         for line in text.split('\n') {
             hidden.extend(self.at_cuts(line).map(|fragment| range_in(&text, fragment)));
         }
@@ -80,7 +80,7 @@ impl Redactor {
     /// A message, or what a model or a person wrote.
     pub fn prose<'t>(&self, text: &'t str) -> Cow<'t, str> {
         let mut hidden =
-            self.occurrences(text, |known, range| known.reach.holds_in_prose(text, range));
+            self.occurrences(text, |known, range| known.scope.covers_in_prose(text, range));
         hidden.extend(self.at_cuts(text).map(|fragment| range_in(text, fragment)));
         Masked::new(text, hidden).text
     }
@@ -90,28 +90,29 @@ impl Redactor {
         Masked::new(text, self.occurrences(text, |known, _| known.is_masked_in_names)).text
     }
 
-    /// What to hide in source that starts at `first_line`. Values that reach as far as `in_code`
+    /// What to hide in source that starts at `first_line`. Values with a scope of `in_code` or wider
     /// are hidden outside strings and comments too.
     fn in_source(
         &self,
         path: &RepoPath,
         text: &str,
         first_line: u32,
-        in_code: Reach,
+        in_code: MaskScope,
     ) -> Vec<Range<usize>> {
-        let setting = LazyCell::new(|| Setting::of(&Document::new(path, text)));
-        let holds = |reach: Reach, range: &Range<usize>| {
-            reach >= in_code || reach.holds_in_source(text, range, &setting)
+        let code_regions = LazyCell::new(|| CodeRegions::of(&Document::new(path, text)));
+        let holds = |scope: MaskScope, range: &Range<usize>| {
+            scope >= in_code || scope.covers_in_source(text, range, &code_regions)
         };
-        let mut hidden = self.occurrences(text, |known, range| holds(known.reach, range));
+        let mut hidden = self.occurrences(text, |known, range| holds(known.scope, range));
         hidden.extend(literals::password_shaped(text).map(|literal| range_in(text, literal)));
         let Some(lines) = self.on_lines.get(path) else { return hidden };
         for (number, line) in (first_line..).zip(text.split('\n')) {
             for literal in lines.get(&number).into_iter().flatten() {
                 let places = line.matches(literal.as_str()).map(|found| range_in(text, found));
                 // A number is a literal with no quotes around it.
-                let reach = if literals::is_pin(literal) { Reach::Anywhere } else { Reach::Word };
-                hidden.extend(places.filter(|range| holds(reach, range)));
+                let scope =
+                    if literals::is_pin(literal) { MaskScope::Anywhere } else { MaskScope::Word };
+                hidden.extend(places.filter(|range| holds(scope, range)));
             }
         }
         hidden
@@ -121,7 +122,7 @@ impl Redactor {
     fn occurrences(
         &self,
         text: &str,
-        is_hidden: impl Fn(&Known, &Range<usize>) -> bool,
+        is_hidden: impl Fn(&Masking, &Range<usize>) -> bool,
     ) -> Vec<Range<usize>> {
         let Some(automaton) = &self.automaton else { return Vec::new() };
         let found = automaton.find_overlapping_iter(text);
@@ -153,7 +154,6 @@ impl Redactor {
     }
 
     fn ends_a_value(&self, fragment: &str) -> bool {
-        let backwards = |text: &str| text.bytes().rev().collect::<Vec<_>>();
         let reversed = self.reversed.get_or_init(|| {
             let mut reversed: Vec<_> =
                 self.values.iter().map(|(value, _)| backwards(value)).collect();
@@ -175,12 +175,14 @@ fn moved_mark(
     mark: Range<u32>,
 ) -> Option<Range<u32>> {
     let line = original.split('\n').nth(index)?;
-    let offset = |column: u32| {
-        let character = line.char_indices().nth(column as usize);
-        range_in(original, line).start + character.map_or(line.len(), |(offset, _)| offset)
-    };
-    let moved = masked.locate(offset(mark.start)..offset(mark.end));
+    let start = range_in(original, line).start;
+    let moved =
+        masked.locate(start + byte_offset(line, mark.start)..start + byte_offset(line, mark.end));
     let line_start = range_in(&masked.text, masked.text.split('\n').nth(index)?).start;
     let column = |offset: usize| Some(masked.text.get(line_start..offset)?.chars().count() as u32);
     Some(column(moved.start)?..column(moved.end)?)
+}
+
+fn backwards(text: &str) -> Vec<u8> {
+    text.bytes().rev().collect()
 }

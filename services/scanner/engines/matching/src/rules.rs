@@ -3,9 +3,9 @@
 mod definition;
 mod dialect;
 mod examples;
-mod expression;
+mod lazy_regex;
 mod literals;
-mod needs;
+mod requirements;
 mod rule;
 mod template;
 
@@ -19,14 +19,15 @@ pub(crate) use self::definition::Validator;
 pub use self::examples::CheckFailure;
 #[cfg(test)]
 pub(crate) use self::examples::example_path;
-pub(crate) use self::expression::{ExpressionError, Found, Source};
-pub(crate) use self::needs::Contents;
+pub(crate) use self::lazy_regex::{RegexError, RegexMatch, RuleOrigin};
+pub(crate) use self::requirements::LineSummary;
 pub use self::rule::Rule;
 pub use self::template::fill_templates;
 use crate::prefilter::Prefilter;
 
-/// `catalog/patterns`, as the build script digested it.
-const BUILTIN: &str = include_str!(concat!(env!("OUT_DIR"), "/rules.json"));
+/// `catalog/patterns`, as the build script parsed it. Every scan reads this to start, and JSON took
+/// four times as long.
+const BUILTIN: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/rules.bin"));
 
 /// A file of custom rules.
 #[derive(Clone, Debug)]
@@ -60,9 +61,9 @@ pub struct RuleSet {
 impl RuleSet {
     /// The built-in rules.
     pub fn builtin() -> Self {
-        let digests: Vec<definition::Digest> =
-            serde_json::from_str(BUILTIN).expect("the build script writes these types");
-        let rules = digests.into_iter().map(|digest| Rule::new(digest, Source::Builtin));
+        let parsed: Vec<definition::ParsedRule> =
+            postcard::from_bytes(BUILTIN).expect("the build script writes these types");
+        let rules = parsed.into_iter().map(|rule| Rule::new(rule, RuleOrigin::Builtin));
         Self {
             all: rules.collect::<Result<_, _>>().expect("the built-in rules are tested"),
             custom: Vec::new(),
@@ -84,11 +85,11 @@ impl RuleSet {
             if !parsed.extends {
                 replacing_file.get_or_insert(&file.name);
             }
-            for digest in parsed.digests {
-                let id = digest.definition.id.clone();
+            for parsed_rule in parsed.rules {
+                let id = parsed_rule.definition.id.clone();
                 let failed =
                     |reason| RuleError::Rule { file: file.name.clone(), rule: id.clone(), reason };
-                let rule = Rule::new(digest, Source::Custom).map_err(failed)?;
+                let rule = Rule::new(parsed_rule, RuleOrigin::Custom).map_err(failed)?;
                 rule.compile().map_err(failed)?;
                 if let Some(first) = defined_in.insert(rule.id.clone(), &file.name) {
                     return Err(failed(format!("`{first}` already has a rule with this id")));
@@ -102,27 +103,31 @@ impl RuleSet {
             ..Self::builtin()
         };
         for rule in &mut rules.all {
-            rule.retired = replacing_file.is_some() || defined_in.contains_key(&rule.id);
+            rule.is_replaced = replacing_file.is_some() || defined_in.contains_key(&rule.id);
         }
-        let retired: Vec<_> =
-            rules.all.iter().filter(|rule| rule.retired).map(|rule| rule.id.as_str()).collect();
-        rules.replaced = match replacing_file {
-            Some(file) => Some(format!(
-                "all {} built-in secret and pattern rules, by {}, as `{file}` lacks `extends: true`",
-                retired.len(),
-                counted(custom.len(), "custom rule"),
-            )),
-            None if retired.is_empty() => None,
-            None => Some(format!("the built-in {}, by custom rules", retired.join(", "))),
-        };
-        rules.all.retain(|rule| rule.masks || !rule.retired);
+        rules.replaced = rules.describe_replaced(replacing_file, custom.len());
+        rules.all.retain(|rule| rule.masks || !rule.is_replaced);
         rules.all.extend(custom);
         Ok(rules)
     }
 
+    fn describe_replaced(&self, replacing_file: Option<&String>, custom: usize) -> Option<String> {
+        let replaced = self.all.iter().filter(|rule| rule.is_replaced);
+        let ids: Vec<_> = replaced.map(|rule| rule.id.as_str()).collect();
+        match replacing_file {
+            Some(file) => Some(format!(
+                "all {} built-in secret and pattern rules, by {}, as `{file}` lacks `extends: true`",
+                ids.len(),
+                counted(custom, "custom rule"),
+            )),
+            None if ids.is_empty() => None,
+            None => Some(format!("the built-in {}, by custom rules", ids.join(", "))),
+        }
+    }
+
     /// The rules that report findings, in the order of their files.
     pub fn rules(&self) -> impl Iterator<Item = &Rule> {
-        self.all.iter().filter(|rule| !rule.retired)
+        self.all.iter().filter(|rule| !rule.is_replaced)
     }
 
     /// Which built-in rules the custom ones have replaced, if any.
@@ -132,7 +137,7 @@ impl RuleSet {
 
     /// The ids of the custom rules.
     pub fn custom_ids(&self) -> impl Iterator<Item = &RuleId> {
-        self.all.iter().filter(|rule| rule.source == Source::Custom).map(|rule| &rule.id)
+        self.all.iter().filter(|rule| rule.origin == RuleOrigin::Custom).map(|rule| &rule.id)
     }
 
     /// Whether the custom rules take the place of a built-in rule with this id.
@@ -148,23 +153,23 @@ impl RuleSet {
 
     /// A short text that changes whenever the rules do.
     pub fn digest(&self) -> String {
-        let custom = self.custom.iter().flat_map(|file| [file.name.as_str(), &file.text]);
-        let parts: Vec<_> = [env!("CARGO_PKG_VERSION"), BUILTIN, crate::foreign::TABLE]
-            .into_iter()
-            .chain(custom)
-            .collect();
+        let mut parts =
+            vec![env!("CARGO_PKG_VERSION"), env!("BUILTIN_RULES_HASH"), crate::foreign::TABLE];
+        for file in &self.custom {
+            parts.extend([file.name.as_str(), &file.text]);
+        }
         Identity::of(&parts).into()
     }
 
-    /// Does now what the first search for secrets would have to.
+    /// Builds what the first search for secrets will need, so that an idle thread can do it early.
     pub fn prepare(&self) {
         self.prefilter(Selection::Secrets);
-        // Hardly a project lacks these words, and the first thread to meet one holds up the others.
-        let is_common = |literal: &String| matches!(literal.as_str(), "key" | "pass");
-        for rule in self.all.iter().filter(|rule| rule.masks && rule.literals.iter().any(is_common))
-        {
-            // A rule that does not compile says so when it is run.
-            let _ = rule.compile();
+        for rule in self.all.iter().filter(|rule| rule.masks) {
+            // Hardly a project lacks these words, and the first thread to meet one holds up the rest.
+            if rule.literals.iter().any(|literal| literal == "key" || literal == "pass") {
+                // A rule that does not compile says so when it is run.
+                let _ = rule.compile();
+            }
         }
     }
 

@@ -6,13 +6,14 @@ use smith_finding::{Confidence, Gap, SecretKind, Severity};
 use smith_source::Role;
 
 use crate::document::Document;
-use crate::found::SecretValue;
 use crate::lines::{Cursor, between_escapes, indentation, line_at, lines_from};
-use crate::rules::{Contents, ExpressionError, Rule, RuleSet, Selection, Source};
-use crate::secret::{self, wrapped};
+use crate::prefilter::Prefilter;
+use crate::rules::{LineSummary, RegexError, RegexMatch, Rule, RuleOrigin, RuleSet, Selection};
+use crate::secret::{self, encoded};
+use crate::secret_value::SecretValue;
 
 /// How many layers of base64 or hexadecimal are taken off.
-const MAX_WRAPPING: u8 = 2;
+const MAX_DECODING_DEPTH: u8 = 2;
 const UNLESS_REACH_BYTES: usize = 1000;
 
 /// How a hit is to be reported.
@@ -20,20 +21,20 @@ const UNLESS_REACH_BYTES: usize = 1000;
 pub(crate) struct Rating {
     pub(crate) severity: Severity,
     pub(crate) confidence: Confidence,
-    /// Why it is not rated as its rule is; may be empty.
-    pub(crate) remark: &'static str,
+    /// Why it is rated lower than its rule.
+    pub(crate) remark: Option<&'static str>,
 }
 
 impl Rating {
     pub(crate) fn of(rule: &Rule) -> Self {
-        Self { severity: rule.severity, confidence: rule.confidence, remark: "" }
+        Self { severity: rule.severity, confidence: rule.confidence, remark: None }
     }
 
     pub(crate) fn at_most(self, severity: Severity, percent: u32, remark: &'static str) -> Self {
         Self {
             severity: self.severity.min(severity),
             confidence: self.confidence.min(Confidence::percent(percent)),
-            remark,
+            remark: Some(remark),
         }
     }
 }
@@ -51,11 +52,11 @@ pub(crate) struct Hit<'r> {
     /// Present for a secret.
     pub(crate) value: Option<SecretValue>,
     /// Whether it was found by decoding `span`.
-    pub(crate) wrapped: bool,
+    pub(crate) is_encoded: bool,
 }
 
 #[derive(Debug, Default)]
-pub(crate) struct Outcome<'r> {
+pub(crate) struct SearchResult<'r> {
     pub(crate) hits: Vec<Hit<'r>>,
     pub(crate) gaps: Vec<Gap>,
 }
@@ -72,12 +73,12 @@ enum Progress {
 
 struct Line {
     range: Range<usize>,
-    contents: Contents,
+    summary: LineSummary,
 }
 
 impl Line {
     fn new(text: &str, range: Range<usize>) -> Self {
-        Self { contents: Contents::of(&text.as_bytes()[range.clone()]), range }
+        Self { summary: LineSummary::of(&text.as_bytes()[range.clone()]), range }
     }
 }
 
@@ -85,15 +86,19 @@ impl Line {
 pub(crate) struct Search<'r> {
     pub(crate) rules: &'r RuleSet,
     progress: Vec<Progress>,
-    wrapping: u8,
+    decoding_depth: u8,
 }
 
 impl<'r> Search<'r> {
     pub(crate) fn new(rules: &'r RuleSet) -> Self {
-        Self { rules, progress: vec![Progress::Untried; rules.all.len()], wrapping: 0 }
+        Self { rules, progress: vec![Progress::Untried; rules.all.len()], decoding_depth: 0 }
     }
 
-    pub(crate) fn run(&mut self, document: &Document<'_>, selection: Selection) -> Outcome<'r> {
+    pub(crate) fn run(
+        &mut self,
+        document: &Document<'_>,
+        selection: Selection,
+    ) -> SearchResult<'r> {
         self.run_on(document, selection, std::slice::from_ref(&(0..document.text.len())))
     }
 
@@ -106,40 +111,66 @@ impl<'r> Search<'r> {
         document: &Document<'_>,
         selection: Selection,
         ranges: &[Range<usize>],
-    ) -> Outcome<'r> {
-        let text = document.text;
+    ) -> SearchResult<'r> {
         let prefilter = self.rules.prefilter(selection);
-        let mut outcome = Outcome::default();
+        let mut result = SearchResult::default();
         self.progress.fill(Progress::Untried);
         for range in ranges {
-            let mut line = Line::new(text, range.start..range.start);
-            prefilter.scan(text.as_bytes(), range.clone(), |position, rules| {
-                for &rule in rules {
-                    if self.applies(rule, document) {
-                        if position >= line.range.end {
-                            line = Line::new(text, line_at(text, position));
-                        }
-                        self.try_line(rule, document, &line, &mut outcome);
-                    }
-                }
-            });
+            self.search_literals(prefilter, document, range, &mut result);
         }
         let mut unfiltered = prefilter.unfiltered.clone();
         unfiltered.retain(|&rule| self.applies(rule, document));
-        for range in ranges.iter().filter(|_| !unfiltered.is_empty()) {
-            for line in lines_from(text, range.start).take_while(|line| line.start < range.end) {
-                let line = Line::new(text, line);
-                for &rule in &unfiltered {
-                    self.try_line(rule, document, &line, &mut outcome);
-                }
+        if !unfiltered.is_empty() {
+            for range in ranges {
+                self.search_every_line(&unfiltered, document, range, &mut result);
             }
         }
+        // Decoding comes last, because the search of a decoded text resets `progress`.
         for range in ranges {
-            for run in wrapped::runs(text, range.clone()) {
-                self.unwrap(document, run, &mut outcome);
+            for run in encoded::runs(document.text, range.clone()) {
+                self.search_encoded(document, run, &mut result);
             }
         }
-        outcome
+        result
+    }
+
+    /// Tries each rule on the lines that hold one of its literals.
+    fn search_literals(
+        &mut self,
+        prefilter: &Prefilter,
+        document: &Document<'_>,
+        range: &Range<usize>,
+        result: &mut SearchResult<'r>,
+    ) {
+        let text = document.text;
+        let mut line = Line::new(text, range.start..range.start);
+        prefilter.scan(text.as_bytes(), range.clone(), |position, rules| {
+            for &rule in rules {
+                if !self.applies(rule, document) {
+                    continue;
+                }
+                if position >= line.range.end {
+                    line = Line::new(text, line_at(text, position));
+                }
+                self.try_line(rule, document, &line, result);
+            }
+        });
+    }
+
+    fn search_every_line(
+        &mut self,
+        rules: &[usize],
+        document: &Document<'_>,
+        range: &Range<usize>,
+        result: &mut SearchResult<'r>,
+    ) {
+        let text = document.text;
+        for line in lines_from(text, range.start).take_while(|line| line.start < range.end) {
+            let line = Line::new(text, line);
+            for &rule in rules {
+                self.try_line(rule, document, &line, result);
+            }
+        }
     }
 
     fn applies(&mut self, index: usize, document: &Document<'_>) -> bool {
@@ -156,42 +187,47 @@ impl<'r> Search<'r> {
         index: usize,
         document: &Document<'_>,
         line: &Line,
-        outcome: &mut Outcome<'r>,
+        result: &mut SearchResult<'r>,
     ) {
         let rule = &self.rules.all[index];
         let is_new =
             matches!(self.progress[index], Progress::RanUpTo(end) if end <= line.range.start);
-        if !is_new || !rule.needs.are_met_by(line.contents) {
+        if !is_new || !rule.requirements.are_met_by(line.summary) {
             return;
         }
-        self.progress[index] = match hits_on_line(rule, document, &line.range, &mut outcome.hits) {
+        self.progress[index] = match hits_on_line(rule, document, &line.range, &mut result.hits) {
             Ok(()) => Progress::RanUpTo(line.range.end + 1),
             Err(error) => {
                 let number = Cursor::new(document.text).advance(line.range.start).line;
                 let reason = format!("rule `{}` stopped at line {number}: {error}", rule.id);
-                outcome.gaps.push(Gap::partly_analysed(document.path, reason));
+                result.gaps.push(Gap::partly_analysed(document.path, reason));
                 Progress::Finished
             }
         };
     }
 
     /// Searches the text that `run` encodes, if it encodes text.
-    fn unwrap(&mut self, document: &Document<'_>, run: Range<usize>, outcome: &mut Outcome<'r>) {
-        if self.wrapping == MAX_WRAPPING {
+    fn search_encoded(
+        &mut self,
+        document: &Document<'_>,
+        run: Range<usize>,
+        result: &mut SearchResult<'r>,
+    ) {
+        if self.decoding_depth == MAX_DECODING_DEPTH {
             return;
         }
-        let Some(text) = wrapped::decode_text(&document.text[run.clone()]) else { return };
-        self.wrapping += 1;
+        let Some(text) = encoded::decode_text(&document.text[run.clone()]) else { return };
+        self.decoding_depth += 1;
         let inner = self.run(&document.embedded(&text), Selection::Secrets);
-        self.wrapping -= 1;
+        self.decoding_depth -= 1;
         let secrets = secret::distinct(inner.hits).into_iter();
         let written = &document.text[run.clone()];
         for hit in secrets {
             let value = hit.value.map(|value| SecretValue::new(value.expose(), written));
             let (span, hidden) = (run.clone(), run.clone());
-            outcome.hits.push(Hit { span, hidden, value, wrapped: true, ..hit });
+            result.hits.push(Hit { span, hidden, value, is_encoded: true, ..hit });
         }
-        outcome.gaps.extend(inner.gaps);
+        result.gaps.extend(inner.gaps);
     }
 }
 
@@ -201,9 +237,9 @@ pub(crate) fn hits_on_line<'r>(
     document: &Document<'_>,
     line: &Range<usize>,
     hits: &mut Vec<Hit<'r>>,
-) -> Result<(), ExpressionError> {
+) -> Result<(), RegexError> {
     let mut matches = Vec::new();
-    if rule.secret_kind == Some(SecretKind::Vendor) && rule.source == Source::Builtin {
+    if rule.secret_kind == Some(SecretKind::Vendor) && rule.origin == RuleOrigin::Builtin {
         // In `"one\ntwo"` no word boundary comes before the token.
         for part in between_escapes(document.text, line.clone()) {
             matches.extend(rule.find_all(document.text, part)?);
@@ -216,22 +252,17 @@ pub(crate) fn hits_on_line<'r>(
     }
     let first_new = hits.len();
     for found in matches {
-        if rule.secret_kind.is_some() {
-            // A name inside the last value is part of that value.
-            if hits[first_new..].last().is_none_or(|last| last.span.end <= found.secret.start) {
-                hits.extend(secret::judge(rule, document, line, &found));
-            }
+        if rule.secret_kind.is_none() {
+            hits.push(pattern_hit(rule, document, found));
             continue;
         }
-        let matched = &document.text[found.whole.clone()];
-        let span = found.whole.start + indentation(matched)..found.whole.end;
-        let rating =
-            (!document.is_comment(span.start)).then(|| pattern_rating(rule, document, span.start));
-        let hidden = if rule.masks && found.secret != found.whole { found.secret } else { 0..0 };
-        hits.push(Hit { rule, span, hidden, rating, value: None, wrapped: false });
+        // A name inside the last value is part of that value.
+        if hits[first_new..].last().is_none_or(|last| last.span.end <= found.secret.start) {
+            hits.extend(secret::judge(rule, document, line, &found));
+        }
     }
     for hit in hits[first_new..].iter_mut().filter(|hit| hit.rating.is_some()) {
-        if rule.retired || rule.excuses(surroundings(document.text, line, hit.span.start))? {
+        if rule.is_replaced || rule.excuses(surroundings(document.text, line, hit.span.start))? {
             hit.rating = None;
         }
     }
@@ -246,10 +277,20 @@ fn surroundings<'t>(text: &'t str, line: &Range<usize>, position: usize) -> &'t 
     &text[text.floor_char_boundary(start)..text.ceil_char_boundary(end)]
 }
 
+/// A match of a rule for unsafe code. In a comment it is not reported, but its literal is masked.
+fn pattern_hit<'r>(rule: &'r Rule, document: &Document<'_>, found: RegexMatch) -> Hit<'r> {
+    let matched = &document.text[found.whole.clone()];
+    let span = found.whole.start + indentation(matched)..found.whole.end;
+    let is_code = !document.is_comment(span.start);
+    let rating = is_code.then(|| pattern_rating(rule, document, span.start));
+    let hidden = if rule.masks && found.secret != found.whole { found.secret } else { 0..0 };
+    Hit { rule, span, hidden, rating, value: None, is_encoded: false }
+}
+
 fn pattern_rating(rule: &Rule, document: &Document<'_>, position: usize) -> Rating {
     let remark = match document.role_at(position) {
         // A custom rule's own `files` say where it matters.
-        _ if rule.source == Source::Custom => return Rating::of(rule),
+        _ if rule.origin == RuleOrigin::Custom => return Rating::of(rule),
         Role::Product | Role::Example => return Rating::of(rule),
         Role::Test | Role::Fixture | Role::TestSupport => "The file serves tests.",
         Role::Documentation => "The file is documentation.",

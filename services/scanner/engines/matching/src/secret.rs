@@ -1,27 +1,31 @@
-//! Deciding what a secret rule's match is worth.
+//! Deciding whether a secret rule's match is a credential, and how to rank it.
 //!
-//! The regex finds a candidate. The rule's validator then finds the value, if the regex did not,
-//! and gives a [`Verdict`] on it. Where the file is decides the final rank.
+//! A match goes through three steps, which [`judge`] runs:
+//!
+//! 1. The rule's validator finds the values, where the regex did not (`assignment`, `below`,
+//!    `kubernetes`, `pem`, `table`). Each is a `Candidate`.
+//! 2. Each gets a [`Verdict`], from its name (`name`) and its own text (`value`, `structure`).
+//! 3. The file's role and the text around the value (`surroundings`) may lower its rank.
 
 mod assignment;
 mod below;
-mod doubt;
+pub(crate) mod encoded;
+mod example_comment;
 mod expression;
 mod hint;
-mod illustration;
 mod kubernetes;
 pub(crate) mod literal;
+mod lookalike;
 mod name;
 mod pem;
 pub(crate) mod randomness;
-pub(crate) mod reach;
 mod reference;
-mod stand_in;
+pub(crate) mod rescan;
 pub(crate) mod structure;
+mod surroundings;
 mod table;
 pub(crate) mod value;
 pub(crate) mod words;
-pub(crate) mod wrapped;
 
 use std::borrow::Cow;
 use std::cmp::Reverse;
@@ -30,13 +34,13 @@ use std::ops::Range;
 
 use smith_finding::{Fingerprint, SecretKind, Severity};
 
-use self::doubt::Setting;
-use self::name::Family;
+use self::name::CredentialFamily;
+use self::surroundings::Surroundings;
 use crate::document::Document;
-use crate::found::SecretValue;
 use crate::lines::range_in;
-use crate::rules::{Found, Rule, Source, Validator};
+use crate::rules::{RegexMatch, Rule, RuleOrigin, Validator};
 use crate::search::{Hit, Rating};
+use crate::secret_value::SecretValue;
 
 /// A prefix is shown only if this much of the value stays hidden.
 const MIN_HIDDEN_BYTES: usize = 8;
@@ -90,14 +94,19 @@ struct Candidate<'t> {
     written: Range<usize>,
     /// The value, without the line breaks and escapes that it is written with.
     value: Cow<'t, str>,
-    /// What it is given to; empty if its rule knows no name.
-    name: &'t str,
+    /// What it is assigned to, if its rule knows.
+    name: Option<&'t str>,
     verdict: Verdict,
 }
 
 impl<'t> Candidate<'t> {
     fn new(text: &'t str, span: Range<usize>, verdict: Verdict) -> Self {
-        Self { value: text[span.clone()].into(), written: span.clone(), span, name: "", verdict }
+        Self { value: text[span.clone()].into(), written: span.clone(), span, name: None, verdict }
+    }
+
+    /// `value` is a slice of `text`.
+    fn of_slice(text: &'t str, value: &str, verdict: Verdict) -> Self {
+        Self::new(text, range_in(text, value), verdict)
     }
 }
 
@@ -106,14 +115,14 @@ pub(crate) fn judge<'r>(
     rule: &'r Rule,
     document: &Document<'_>,
     line: &Range<usize>,
-    found: &Found,
+    found: &RegexMatch,
 ) -> Vec<Hit<'r>> {
     let mut candidates = candidates(rule, document, line, found);
     if hint::applies_to(rule) {
         // A column's name says enough to hide every cell, though not to report each.
         let is_table = rule.validator == Some(Validator::ValueBelow) && found.name.is_none();
         for candidate in &mut candidates {
-            if !hint::is_settled_by(candidate, document, line, found) {
+            if !hint::is_confirmed_by(candidate, document, line, found) {
                 let is_hidden = is_table && candidate.verdict != Verdict::Harmless;
                 candidate.verdict = if is_hidden { Verdict::Unlikely } else { Verdict::Harmless };
             }
@@ -122,19 +131,18 @@ pub(crate) fn judge<'r>(
     candidates.retain(|Candidate { verdict, span, .. }| {
         *verdict != Verdict::Harmless && !span.is_empty() && !is_own_fingerprint(document, span)
     });
-    let hit = |Candidate { span, written, value, name, verdict }| {
-        let name = found.name.clone().map_or(name, |name| &document.text[name]);
-        let value = SecretValue::new(&value, &document.text[written.clone()]);
-        let shown = if written.len() >= rule.prefix.saturating_add(MIN_HIDDEN_BYTES) {
-            rule.prefix
-        } else {
-            0
-        };
-        let hidden = document.text.floor_char_boundary(written.start + shown)..written.end;
+    let mut hits = Vec::new();
+    for Candidate { span, written, value, name, verdict } in candidates {
+        let text = document.text;
+        let name = found.name.clone().map(|name| &text[name]).or(name);
         let rating = rating(rule, document, &span, name, verdict);
-        Hit { rule, span, hidden, rating, value: Some(value), wrapped: false }
-    };
-    candidates.into_iter().map(hit).collect()
+        let value = SecretValue::new(&value, &text[written.clone()]);
+        let may_show_prefix = written.len() >= rule.prefix.saturating_add(MIN_HIDDEN_BYTES);
+        let shown = if may_show_prefix { rule.prefix } else { 0 };
+        let hidden = text.floor_char_boundary(written.start + shown)..written.end;
+        hits.push(Hit { rule, span, hidden, rating, value: Some(value), is_encoded: false });
+    }
+    hits
 }
 
 /// Whether `span` is an item in one of our own snapshots, which list fingerprints under `secrets:`.
@@ -149,22 +157,24 @@ fn candidates<'t>(
     rule: &Rule,
     document: &Document<'t>,
     line: &Range<usize>,
-    found: &Found,
+    found: &RegexMatch,
 ) -> Vec<Candidate<'t>> {
     let text = document.text;
     let value = &text[found.secret.clone()];
     let name = found.name.clone().map_or("", |name| &text[name]);
-    let formatted = |verdict| match value.get(rule.prefix..) {
-        Some(body) if stand_in::stands_in_for_token(body) => Verdict::Unlikely,
+    let unless_placeholder = |verdict| match value.get(rule.prefix..) {
+        Some(body) if lookalike::is_placeholder_token(body) => Verdict::Unlikely,
         _ => verdict,
     };
     let verdict = match rule.validator {
         // The author of a custom rule has said what a secret looks like.
-        None if rule.source == Source::Custom => Verdict::Credential,
-        None | Some(Validator::ClientKey | Validator::Disposable) => formatted(Verdict::Credential),
-        Some(Validator::GithubCrc32) => formatted(structure::github_token(value)),
-        Some(Validator::GitlabCrc32) => formatted(structure::gitlab_token(value)),
-        Some(Validator::PypiMacaroon) => formatted(structure::pypi_token(value)),
+        None if rule.origin == RuleOrigin::Custom => Verdict::Credential,
+        None | Some(Validator::ClientKey | Validator::Disposable) => {
+            unless_placeholder(Verdict::Credential)
+        }
+        Some(Validator::GithubCrc32) => unless_placeholder(structure::github_token(value)),
+        Some(Validator::GitlabCrc32) => unless_placeholder(structure::gitlab_token(value)),
+        Some(Validator::PypiMacaroon) => unless_placeholder(structure::pypi_token(value)),
         Some(Validator::Jwt) => structure::json_web_token(value),
         Some(Validator::Password) => value::password(value),
         Some(Validator::Token) => value::token(value),
@@ -173,23 +183,22 @@ fn candidates<'t>(
         Some(Validator::NamedArgument) => name::judge(name, value).among_arguments(name, value),
         Some(Validator::Pem) => return Vec::from_iter(pem::key(text, &found.whole)),
         Some(Validator::SecondArgument) => {
-            let judged = |value| {
-                Candidate::new(text, range_in(text, value), value::password(value).masked())
+            let Some(value) = below::second_argument(&text[found.whole.end..]) else {
+                return Vec::new();
             };
-            return Vec::from_iter(below::second_argument(&text[found.whole.end..]).map(judged));
+            return vec![Candidate::of_slice(text, value, value::password(value).masked())];
         }
         Some(Validator::KubernetesSecret) => return kubernetes::values(text, line),
         Some(Validator::ValueBelow) if name.is_empty() => return table::values(text, &found.whole),
         Some(Validator::ValueBelow) => {
-            let judged =
-                |value| Candidate::new(text, range_in(text, value), name::judge(name, value));
-            return Vec::from_iter(below::value(document, line).map(judged));
+            let Some(value) = below::value(document, line) else { return Vec::new() };
+            return vec![Candidate::of_slice(text, value, name::judge(name, value))];
         }
         Some(Validator::AssignedPassword) => {
-            return assignment::at(document, line, found, Family::Password);
+            return assignment::at(document, line, found, CredentialFamily::Password);
         }
         Some(Validator::AssignedKey) => {
-            return assignment::at(document, line, found, Family::Key);
+            return assignment::at(document, line, found, CredentialFamily::Key);
         }
     };
     vec![Candidate::new(text, found.secret.clone(), verdict)]
@@ -199,7 +208,7 @@ fn rating<'t>(
     rule: &Rule,
     document: &Document<'t>,
     span: &Range<usize>,
-    name: &'t str,
+    name: Option<&'t str>,
     verdict: Verdict,
 ) -> Option<Rating> {
     let position = span.start;
@@ -244,14 +253,16 @@ fn doubt<'t>(
     rule: &Rule,
     document: &Document<'t>,
     span: &Range<usize>,
-    name: &'t str,
+    name: Option<&'t str>,
 ) -> Option<&'static str> {
-    let setting = || Setting::new(document, span, name);
+    let surroundings = || Surroundings::new(document, span, name);
     let is_sample = || document.role_at(span.start).is_sample();
-    let is_own_key = rule.source == Source::Builtin && rule.provider.is_none();
+    let is_own_key = rule.origin == RuleOrigin::Builtin && rule.provider.is_none();
     match rule.validator {
-        _ if rule.secret_kind == Some(SecretKind::Context) => setting().doubt(),
-        Some(Validator::ClientKey) => setting().is_for_clients().then_some(doubt::SHIPPED),
+        _ if rule.secret_kind == Some(SecretKind::Context) => surroundings().doubt(),
+        Some(Validator::ClientKey) => {
+            surroundings().is_for_clients().then_some(surroundings::SHIPPED)
+        }
         Some(Validator::Disposable) => is_sample().then_some(
             "Such a token soon expires or is from a server that anyone can start, \
                  and this one is in a test or a manual.",
@@ -280,11 +291,11 @@ pub(crate) fn distinct(mut hits: Vec<Hit<'_>>) -> Vec<Hit<'_>> {
     });
     // The spans kept so far, by their starts. None overlaps another.
     let mut kept: BTreeMap<usize, (usize, bool)> = BTreeMap::new();
-    hits.retain(|Hit { span, wrapped, .. }| match kept.range(..span.end).next_back() {
+    hits.retain(|Hit { span, is_encoded, .. }| match kept.range(..span.end).next_back() {
         // Secrets inside one run of base64 share its span, and were told apart when it was decoded.
-        Some((&start, &(end, true))) if *wrapped && (start..end) == *span => true,
+        Some((&start, &(end, true))) if *is_encoded && (start..end) == *span => true,
         Some((_, &(end, _))) if end > span.start => false,
-        _ => kept.insert(span.start, (span.end, *wrapped)).is_none(),
+        _ => kept.insert(span.start, (span.end, *is_encoded)).is_none(),
     });
     hits
 }

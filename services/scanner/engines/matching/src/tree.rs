@@ -10,9 +10,9 @@ use smith_finding::{
 use smith_source::{Content, Language, LanguageKind, LeftOut, ReadError, Tree};
 
 use crate::document::Document;
-use crate::found::FoundSecret;
-use crate::matcher::{Matches, Wanted};
+use crate::matcher::{Checks, Matches};
 use crate::rules::RuleSet;
+use crate::secret_value::FoundSecret;
 
 static NEVER: AtomicBool = AtomicBool::new(false);
 
@@ -44,6 +44,7 @@ pub struct TreeScan {
     pub coverage: Coverage,
 }
 
+/// What one thread has found and counted.
 #[derive(Default)]
 struct Tally {
     findings: Vec<Finding>,
@@ -86,6 +87,16 @@ impl Tally {
         self.secrets.extend(matches.secrets);
         self.gaps.extend(matches.gaps);
         self.in_tests += matches.in_tests;
+    }
+
+    fn count_searched(&mut self, document: &Document<'_>, is_generated: bool) {
+        // The rules for Python do not run on `settings.py.j2`, so it does not count as Python.
+        let language = document.language.filter(|language| {
+            language.kind() != LanguageKind::Program || language.as_program(document.path).is_some()
+        });
+        let counts = self.languages.entry(language).or_default();
+        counts.searched += 1;
+        counts.generated += usize::from(is_generated);
     }
 
     fn searched(&self) -> usize {
@@ -138,21 +149,15 @@ fn scan_files(
         match tree.read_content(file, &mut buffer) {
             Ok(Content::Text(text)) => {
                 let document = Document::within(Some(tree), &file.path, &text);
-                let generated = options.patterns && tree.is_generated(&file.path, &text);
-                let patterns = options.patterns && !generated;
-                if options.secrets || patterns {
-                    tally.add(
-                        matcher.find(&document, Wanted { secrets: options.secrets, patterns }),
-                    );
+                let is_generated = options.patterns && tree.is_generated(&file.path, &text);
+                let checks = Checks {
+                    secrets: options.secrets,
+                    patterns: options.patterns && !is_generated,
+                };
+                if checks.secrets || checks.patterns {
+                    tally.add(matcher.find(&document, checks));
                 }
-                // The rules for Python do not run on `settings.py.j2`.
-                let language = document.written_in.filter(|language| {
-                    language.kind() != LanguageKind::Program
-                        || language.as_program(&file.path).is_some()
-                });
-                let counts = tally.languages.entry(language).or_default();
-                counts.searched += 1;
-                counts.generated += usize::from(generated);
+                tally.count_searched(&document, is_generated);
             }
             Ok(Content::Archive(bytes)) if options.secrets => {
                 tally.archives += 1;

@@ -9,11 +9,12 @@ use std::ops::Range;
 use memchr::memmem;
 use smith_finding::{Gap, IGNORE_MARKER, RepoPath, Severity};
 
+use crate::document::Document;
 use crate::foreign::may_excuse_a_secret;
-use crate::found::SecretValue;
 use crate::matcher::{Matcher, Matches};
 use crate::rules::Selection;
-use crate::secret::{self, reach};
+use crate::secret::{self, rescan};
+use crate::secret_value::SecretValue;
 
 /// Beyond this many values, one search of the whole text is cheaper than one for each.
 const MAX_VALUES_SOUGHT: usize = 32;
@@ -25,14 +26,14 @@ pub type Weight = (bool, Severity);
 #[derive(Debug, Default)]
 pub struct Weights {
     /// The weight of each value.
-    pub of: HashMap<SecretValue, Weight>,
+    pub by_value: HashMap<SecretValue, Weight>,
     /// What was not searched.
     pub gaps: Vec<Gap>,
 }
 
 impl Weights {
     fn add(&mut self, value: SecretValue, weight: Weight) {
-        let known = self.of.entry(value).or_insert(weight);
+        let known = self.by_value.entry(value).or_insert(weight);
         *known = weight.max(*known);
     }
 }
@@ -51,13 +52,16 @@ impl Matcher<'_> {
     /// The weights of what [`Self::secrets_near`] finds.
     pub fn weigh_near(&mut self, path: &RepoPath, text: &str, changed: &[Range<usize>]) -> Weights {
         let document = self.document(path, text);
-        let near = self.search.run_on(&document, Selection::Secrets, &reach::of(text, changed));
+        let near = self.search.run_on(
+            &document,
+            Selection::Secrets,
+            &rescan::lines_to_search(text, changed),
+        );
         let mut hits = near.hits;
         // A rule for unsafe code may match the same literal, in order to mask it.
         hits.retain(|hit| hit.rating.is_some() && hit.value.is_some());
         // Only a finding knows whether a comment applies to it.
-        let has_own = || memmem::find(text.as_bytes(), IGNORE_MARKER.as_bytes()).is_some();
-        if !hits.is_empty() && (has_own() || may_excuse_a_secret(&document)) {
+        if !hits.is_empty() && has_ignore_comment(&document) {
             return self.secrets_near(path, text, changed).into();
         }
         let mut weights = Weights { gaps: near.gaps, ..Weights::default() };
@@ -76,14 +80,19 @@ impl Matcher<'_> {
 
     /// The weights that `text` gives to the secrets of `other`, where it spells them the same.
     pub fn weigh_again(&mut self, path: &RepoPath, text: &str, other: &Weights) -> Weights {
-        if other.of.len() > MAX_VALUES_SOUGHT {
+        if other.by_value.len() > MAX_VALUES_SOUGHT {
             return self.weigh(path, text);
         }
         let mut places = Vec::new();
-        for probe in other.of.keys().flat_map(SecretValue::probes) {
+        for probe in other.by_value.keys().flat_map(SecretValue::probes) {
             places.extend(memmem::find_iter(text.as_bytes(), probe).map(|start| start..start));
         }
         places.sort_unstable_by_key(|place| place.start);
         self.weigh_near(path, text, &places)
     }
+}
+
+fn has_ignore_comment(document: &Document<'_>) -> bool {
+    memmem::find(document.text.as_bytes(), IGNORE_MARKER.as_bytes()).is_some()
+        || may_excuse_a_secret(document)
 }

@@ -35,12 +35,12 @@ impl Documents {
     /// The texts, each passed through `mask` and headed by its path. A text is masked before it is
     /// cut, so that no secret loses what gives it away.
     pub fn joined(&self, mask: impl Fn(&Document) -> String) -> String {
-        let share = self.share();
+        let max_text_bytes = self.max_text_bytes();
         let mut sections = Vec::new();
         for document in &self.found {
             let mut text = mask(document);
-            if document.text.len() > share {
-                let start = &text[..text.floor_char_boundary(share)];
+            if document.text.len() > max_text_bytes {
+                let start = &text[..text.floor_char_boundary(max_text_bytes)];
                 let kept = start.rsplit_once('\n').map_or(start, |(lines, _)| lines);
                 text = format!("{kept}\n\n[The file goes on after line {}.]", kept.lines().count());
             }
@@ -50,7 +50,7 @@ impl Documents {
     }
 
     /// The most that one text may add: the short ones are whole, and the long ones share the rest.
-    fn share(&self) -> usize {
+    fn max_text_bytes(&self) -> usize {
         let mut lengths: Vec<_> = self.found.iter().map(|document| document.text.len()).collect();
         lengths.sort_unstable();
         let mut room = MAX_TOTAL_BYTES;
@@ -65,10 +65,10 @@ impl Documents {
     }
 
     /// Adds a gap for each text that [`Self::joined`] cuts.
-    fn noting_cuts(mut self) -> Self {
-        let share = self.share();
-        for document in self.found.iter().filter(|document| document.text.len() > share) {
-            let reason = format!("the prompt holds only its first {} KiB", share / 1024);
+    fn with_gaps_for_cuts(mut self) -> Self {
+        let max_text_bytes = self.max_text_bytes();
+        for document in self.found.iter().filter(|document| document.text.len() > max_text_bytes) {
+            let reason = format!("the prompt holds only its first {} KiB", max_text_bytes / 1024);
             self.gaps.push(Gap::new(&document.path, reason));
         }
         self
@@ -115,7 +115,7 @@ impl ProjectFiles {
         for folder in self.chosen_folders(context, &mut documents.gaps)? {
             documents.add(self, &format!("{folder}/context.yaml"));
         }
-        Ok(documents.noting_cuts())
+        Ok(documents.with_gaps_for_cuts())
     }
 
     /// The `configured` principles alone, or else the repository's and its contexts'.
@@ -129,7 +129,7 @@ impl ProjectFiles {
             if !documents.add(self, path) && documents.gaps.is_empty() {
                 documents.gaps.push(Gap::new(path, "`coding_principles_path` names no file"));
             }
-            return Ok(documents.noting_cuts());
+            return Ok(documents.with_gaps_for_cuts());
         }
         documents.add(self, &format!("{FOLDER}/coding-principles.md"));
         for folder in self.chosen_folders(context, &mut documents.gaps)? {
@@ -139,7 +139,7 @@ impl ProjectFiles {
                 }
             }
         }
-        Ok(documents.noting_cuts())
+        Ok(documents.with_gaps_for_cuts())
     }
 
     fn chosen_folders(

@@ -71,7 +71,7 @@ pub struct Dismissal {
 
 /// One file of `.agentsmith/memory/`.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Entry {
+pub(crate) struct MemoryEntry {
     /// The file's name without `.md`.
     pub(crate) slug: String,
     pub(crate) kind: EntryKind,
@@ -98,15 +98,15 @@ struct Metadata {
     kind: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     fingerprint: Option<Fingerprint>,
-    #[serde(default, deserialize_with = "if_text", skip_serializing_if = "Option::is_none")]
+    #[serde(default, deserialize_with = "text_or_none", skip_serializing_if = "Option::is_none")]
     rule: Option<String>,
-    #[serde(default, deserialize_with = "if_text", skip_serializing_if = "Option::is_none")]
+    #[serde(default, deserialize_with = "text_or_none", skip_serializing_if = "Option::is_none")]
     title: Option<String>,
-    #[serde(default, deserialize_with = "if_text", skip_serializing_if = "Option::is_none")]
+    #[serde(default, deserialize_with = "text_or_none", skip_serializing_if = "Option::is_none")]
     place: Option<String>,
-    #[serde(default, deserialize_with = "if_text", skip_serializing_if = "Option::is_none")]
+    #[serde(default, deserialize_with = "text_or_none", skip_serializing_if = "Option::is_none")]
     author: Option<String>,
-    #[serde(default, deserialize_with = "if_text", skip_serializing_if = "Option::is_none")]
+    #[serde(default, deserialize_with = "text_or_none", skip_serializing_if = "Option::is_none")]
     date: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     file: Option<RepoPath>,
@@ -125,7 +125,7 @@ struct Metadata {
 }
 
 /// People's own notes may use the same key for something else, which must not make them unreadable.
-fn if_text<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
+fn text_or_none<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
     #[derive(Deserialize)]
     #[serde(untagged)]
     enum Value {
@@ -166,7 +166,7 @@ fn with_quoted_prose(front: &str) -> String {
     quoted
 }
 
-impl Entry {
+impl MemoryEntry {
     /// Reads a file's `text`. One with no front matter is a plain note.
     pub(crate) fn parse(slug: &str, text: &str) -> Result<Self, String> {
         let (front, body) =
@@ -174,14 +174,15 @@ impl Entry {
         let front = FrontMatter::parse(front)
             .or_else(|error| FrontMatter::parse(&with_quoted_prose(front)).or(Err(error)))?;
         let metadata = front.metadata.unwrap_or_default();
-        let approves = |status: &String| {
-            ["ratified", "accepted", "approved", "active"].contains(&&*status.trim().to_lowercase())
-        };
         let kind = metadata.kind.and_then(|kind| kind.trim().parse().ok());
         let entry = Self {
             slug: slug.to_owned(),
             kind: kind.unwrap_or(EntryKind::Project),
-            is_ratified: front.status.iter().chain(&metadata.status).all(approves),
+            is_ratified: front
+                .status
+                .iter()
+                .chain(&metadata.status)
+                .all(|status| means_ratified(status)),
             description: one_line(front.description.as_deref().unwrap_or(body)),
             body: body.trim().to_owned(),
             fingerprint: metadata.fingerprint,
@@ -241,30 +242,47 @@ impl Entry {
     }
 
     /// Whether it is ratified and has not expired.
-    pub(crate) fn holds_on(&self, day: Date) -> bool {
+    pub(crate) fn is_active_on(&self, day: Date) -> bool {
         self.is_ratified && self.expires.is_none_or(|last| day <= last)
     }
 
     /// The dismissal that it records, if it is ratified feedback on one finding.
     pub(crate) fn dismissal(&self) -> Option<Dismissal> {
-        let fingerprint = self.fingerprint.filter(|_| self.kind == EntryKind::Feedback)?;
+        if !self.is_ratified || self.kind != EntryKind::Feedback {
+            return None;
+        }
         let reason = if self.body.is_empty() { &self.description } else { &self.body };
-        let dismissal = Dismissal {
-            fingerprint,
+        Some(Dismissal {
+            fingerprint: self.fingerprint?,
             sighting: self.sighting.clone(),
             reason: reason.clone(),
             expires: self.expires,
             signature: self.signature.clone(),
-        };
-        self.is_ratified.then_some(dismissal)
+        })
     }
+
+    /// Whether it has every word of `query`, which is in lower case.
+    pub(crate) fn matches(&self, query: &str) -> bool {
+        let text = format!("{} {} {}", self.slug, self.description, self.body).to_lowercase();
+        query.split_whitespace().all(|word| match word.strip_prefix("type:") {
+            Some(kind) => kind.parse() == Ok(self.kind),
+            None => text.contains(word),
+        })
+    }
+}
+
+fn means_ratified(status: &str) -> bool {
+    matches!(&*status.trim().to_lowercase(), "ratified" | "accepted" | "approved" | "active")
+}
+
+fn is_fence(line: &str) -> bool {
+    line.trim_end() == "---"
 }
 
 /// The front matter and the body; `None` if the front matter never ends.
 fn split_front_matter(text: &str) -> Option<(&str, &str)> {
     let text = text.trim_start();
     let mut lines = text.split_inclusive('\n');
-    let is_fence = |line: &str| line.trim_end() == "---";
     let Some(opening) = lines.next().filter(|line| is_fence(line)) else { return Some(("", text)) };
     let mut end = opening.len();
     for line in lines {

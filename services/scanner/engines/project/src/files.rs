@@ -66,24 +66,28 @@ impl ProjectFiles {
     /// The lines of `.agentsmith/exclude`, which are globs in `.gitignore` syntax.
     pub fn excludes(&self, gaps: &mut Vec<Gap>) -> Vec<String> {
         let text = self.read(&format!("{FOLDER}/exclude"), MAX_NOTE_BYTES, gaps);
-        let is_glob = |line: &&str| !line.trim().is_empty() && !line.starts_with('#');
-        text.iter().flat_map(|text| text.lines()).filter(is_glob).map(str::to_owned).collect()
+        let lines = text.as_deref().unwrap_or_default().lines();
+        let globs = lines.filter(|line| !line.trim().is_empty() && !line.starts_with('#'));
+        globs.map(str::to_owned).collect()
     }
 
     /// A file's text with `\n` line ends. If it is there but cannot be read, `gaps` says why.
     pub(crate) fn read(&self, path: &str, limit: u64, gaps: &mut Vec<Gap>) -> Option<String> {
-        unless_absent(path, self.try_read(path, limit), gaps)
+        gap_unless_missing(path, self.try_read(path, limit), gaps)
     }
 
     /// The sorted names in a folder; `""` is the root.
     pub(crate) fn list(&self, folder: &str, gaps: &mut Vec<Gap>) -> Vec<String> {
-        let names = self.folder(folder, false).and_then(|folder| {
-            let name = |entry: cap_std::fs::DirEntry| entry.file_name().to_string_lossy().into();
-            folder.entries()?.map(|entry| entry.map(name)).collect::<io::Result<Vec<String>>>()
-        });
-        let mut names = unless_absent(folder, names, gaps).unwrap_or_default();
+        gap_unless_missing(folder, self.try_list(folder), gaps).unwrap_or_default()
+    }
+
+    fn try_list(&self, folder: &str) -> io::Result<Vec<String>> {
+        let mut names = Vec::new();
+        for entry in self.folder(folder, false)?.entries()? {
+            names.push(entry?.file_name().to_string_lossy().into_owned());
+        }
         names.sort_unstable();
-        names
+        Ok(names)
     }
 
     /// Whether `path` is a regular file.
@@ -123,7 +127,8 @@ impl ProjectFiles {
         let mut options = OpenOptions::new();
         // Opening a pipe must not wait for a writer.
         options.read(true).follow(FollowSymlinks::No).nonblock(true);
-        let file = folder.open_with(name, &options).map_err(|error| why(&folder, name, error))?;
+        let file =
+            folder.open_with(name, &options).map_err(|error| explain_link(&folder, name, error))?;
         if !file.metadata()?.is_file() {
             return Err(io::Error::other("it is not a regular file"));
         }
@@ -156,7 +161,9 @@ impl ProjectFiles {
             {
                 return Err(error);
             }
-            folder = folder.open_dir_nofollow(name).map_err(|error| why(&folder, name, error))?;
+            folder = folder
+                .open_dir_nofollow(name)
+                .map_err(|error| explain_link(&folder, name, error))?;
         }
         Ok(folder)
     }
@@ -167,8 +174,8 @@ fn write_new(folder: &Dir, name: &str, text: &str) -> io::Result<()> {
     file.write_all(text.as_bytes()).inspect_err(|_| drop(folder.remove_file(name)))
 }
 
-/// The system calls a refused link a loop, or not a folder.
-fn why(folder: &Dir, name: &str, error: io::Error) -> io::Error {
+/// Says so if `error` came of a link. The system would report a loop, or "not a directory".
+fn explain_link(folder: &Dir, name: &str, error: io::Error) -> io::Error {
     match folder.symlink_metadata(name) {
         Ok(metadata) if metadata.is_symlink() => {
             io::Error::other(format!("`{name}` is a symbolic link, which is not followed"))
@@ -177,7 +184,7 @@ fn why(folder: &Dir, name: &str, error: io::Error) -> io::Error {
     }
 }
 
-fn unless_absent<T>(path: &str, outcome: io::Result<T>, gaps: &mut Vec<Gap>) -> Option<T> {
+fn gap_unless_missing<T>(path: &str, outcome: io::Result<T>, gaps: &mut Vec<Gap>) -> Option<T> {
     match outcome {
         Ok(value) => return Some(value),
         Err(error) if error.kind() == ErrorKind::NotFound => {}

@@ -1,8 +1,15 @@
 //! What a repository keeps under `.agentsmith/`: contexts, principles, policy, memory and snapshots.
 //!
-//! [`ProjectFiles`] reads and writes them below one root folder, and never through a symbolic link.
+//! [`ProjectFiles`] is the way in. It reads and writes below one root folder, and never through a
+//! symbolic link. It gives:
+//!
+//! - [`Documents`], the contexts and principles that go into prompts;
+//! - the [`Memory`], which holds the notes and [`Dismissal`]s that a person has ratified, and to
+//!   which a model may add a [`Proposal`];
+//! - the [`PolicyText`] and the [`Snapshots`] of earlier scans.
+//!
 //! A file that cannot be used becomes a [`Gap`](smith_finding::Gap), so that a broken note does not
-//! stop a scan. Texts are returned as they are written: the caller masks them.
+//! stop a scan. Texts are returned as they are written, and the caller masks them.
 
 mod contexts;
 mod entry;

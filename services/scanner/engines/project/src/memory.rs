@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use jiff::civil::Date;
 use smith_finding::{Gap, RepoPath};
 
-use crate::entry::Entry;
+use crate::entry::MemoryEntry;
 use crate::files::MAX_NOTE_BYTES;
 use crate::{Dismissal, Document, Documents, FOLDER, ProjectFiles};
 
@@ -20,31 +20,31 @@ const MAX_SHOWN_BYTES: usize = 64 * 1024;
 /// The project's ratified memory, as it stands on one day.
 #[derive(Clone, Debug, Default)]
 pub struct Memory {
-    /// The lines of the index whose entries hold; empty if there are none.
+    /// The lines of the index whose entries are active; empty if there are none.
     pub index: String,
     /// Every ratified dismissal, expired ones included.
     pub dismissals: Vec<Dismissal>,
     /// The entries that could not be read, and so have no effect.
     pub gaps: Vec<Gap>,
-    holding: Vec<Entry>,
+    active: Vec<MemoryEntry>,
 }
 
 impl ProjectFiles {
     /// Reads the memory as it stands `today`.
     pub fn memory(&self, today: Date) -> Memory {
         let mut memory = Memory::default();
-        let mut void = BTreeSet::new();
+        let mut inactive = BTreeSet::new();
         let slugs = self.slugs(&mut memory.gaps);
         for slug in slugs.iter().map(String::as_str) {
             let entry = self.entry(slug, &mut memory.gaps);
-            memory.dismissals.extend(entry.as_ref().and_then(Entry::dismissal));
-            match entry.filter(|entry| entry.holds_on(today)) {
-                Some(entry) => memory.holding.push(entry),
-                None => drop(void.insert(slug)),
+            memory.dismissals.extend(entry.as_ref().and_then(MemoryEntry::dismissal));
+            match entry.filter(|entry| entry.is_active_on(today)) {
+                Some(entry) => memory.active.push(entry),
+                None => drop(inactive.insert(slug)),
             }
         }
         let written = self.read(&index_path(), MAX_INDEX_FILE_BYTES, &mut memory.gaps);
-        memory.index = ratified_index(&written.unwrap_or_default(), &memory.holding, &void);
+        memory.index = ratified_index(&written.unwrap_or_default(), &memory.active, &inactive);
         memory
     }
 
@@ -55,10 +55,10 @@ impl ProjectFiles {
         slugs.filter(|slug| !slug.eq_ignore_ascii_case("memory")).map(str::to_owned).collect()
     }
 
-    pub(crate) fn entry(&self, slug: &str, gaps: &mut Vec<Gap>) -> Option<Entry> {
+    pub(crate) fn entry(&self, slug: &str, gaps: &mut Vec<Gap>) -> Option<MemoryEntry> {
         let path = entry_path(slug);
         let text = self.read(&path, MAX_NOTE_BYTES, gaps)?;
-        Entry::parse(slug, &text).map_err(|reason| gaps.push(Gap::new(path, reason))).ok()
+        MemoryEntry::parse(slug, &text).map_err(|reason| gaps.push(Gap::new(path, reason))).ok()
     }
 }
 
@@ -66,17 +66,9 @@ impl Memory {
     /// The entries that hold every word of `query`, in any case. `type:feedback` narrows by type.
     pub fn recall(&self, query: &str) -> Documents {
         let query = query.to_lowercase();
-        let answers = |entry: &&Entry| {
-            let text =
-                format!("{} {} {}", entry.slug, entry.description, entry.body).to_lowercase();
-            query.split_whitespace().all(|word| match word.strip_prefix("type:") {
-                Some(kind) => kind.parse() == Ok(entry.kind),
-                None => text.contains(word),
-            })
-        };
         let mut documents = Documents::default();
         let mut room = MAX_SHOWN_BYTES;
-        for entry in self.holding.iter().filter(answers) {
+        for entry in self.active.iter().filter(|entry| entry.matches(&query)) {
             let path = entry_path(&entry.slug);
             let text = format!("({}) {}\n\n{}", entry.kind, entry.description, entry.body);
             match (room.checked_sub(text.len()), RepoPath::new(&path)) {
@@ -91,18 +83,20 @@ impl Memory {
     }
 }
 
-/// The `written` index without the lines of `void` entries, and with a line for each that holds.
+/// The `written` index without the lines of `inactive` entries, and with a line for each active one.
 ///
 /// An entry's own file decides: people ratify it there and forget the index, and merges lose lines.
-fn ratified_index(written: &str, holding: &[Entry], void: &BTreeSet<&str>) -> String {
-    let mut unlisted: BTreeMap<_, _> = holding.iter().map(|entry| (&*entry.slug, entry)).collect();
+fn ratified_index(written: &str, active: &[MemoryEntry], inactive: &BTreeSet<&str>) -> String {
+    let mut unlisted: BTreeMap<_, _> = active.iter().map(|entry| (&*entry.slug, entry)).collect();
     let mut lines = Vec::new();
     for line in written.lines().map(str::trim_end) {
-        let is_void = linked_slug(line).is_some_and(|slug| void.contains(slug));
-        if line.is_empty() || line == INDEX_HEADING || is_void || is_marked_proposed(line) {
+        let is_inactive = linked_slug(line).is_some_and(|slug| inactive.contains(slug));
+        if line.is_empty() || line == INDEX_HEADING || is_inactive || is_marked_proposed(line) {
             continue;
         }
-        linked_slug(line).and_then(|slug| unlisted.remove(slug));
+        if let Some(slug) = linked_slug(line) {
+            unlisted.remove(slug);
+        }
         lines.push(line.to_owned());
     }
     lines.extend(unlisted.values().map(|entry| entry.index_line()));
@@ -126,8 +120,14 @@ pub(crate) fn linked_slug(line: &str) -> Option<&str> {
 }
 
 fn is_marked_proposed(line: &str) -> bool {
-    let marks = || line.split_once(".md)")?.1.trim_start().strip_prefix('(')?.split_once(')');
-    marks().is_some_and(|(marks, _)| marks.to_lowercase().contains("proposed"))
+    labels(line).is_some_and(|labels| labels.to_lowercase().contains("proposed"))
+}
+
+/// What is in the brackets after an index line's link, as in `(feedback, proposed)`.
+fn labels(line: &str) -> Option<&str> {
+    let (_, after_link) = line.split_once(".md)")?;
+    let (labels, _) = after_link.trim_start().strip_prefix('(')?.split_once(')')?;
+    Some(labels)
 }
 
 pub(crate) fn entry_path(slug: &str) -> String {

@@ -49,8 +49,10 @@ impl ProjectFiles {
         }
         let Ok(index) = self.try_read(&index_path(), MAX_INDEX_FILE_BYTES) else { return Ok(()) };
         let slugs: HashSet<_> = records.iter().map(|record| record.slug.as_str()).collect();
-        let stays = |line: &&str| linked_slug(line).is_none_or(|slug| !slugs.contains(slug));
-        let kept: String = index.split_inclusive('\n').filter(stays).collect();
+        let lines = index.split_inclusive('\n');
+        let kept: String = lines
+            .filter(|line| linked_slug(line).is_none_or(|slug| !slugs.contains(slug)))
+            .collect();
         if kept == index { Ok(()) } else { self.replace(&index_path(), &kept) }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::io::ErrorKind;
 
-use crate::entry::{Entry, one_line};
+use crate::entry::{MemoryEntry, one_line};
 use crate::files::MAX_NOTE_BYTES;
 use crate::memory::{INDEX_HEADING, MAX_INDEX_FILE_BYTES, entry_path, index_path};
 use crate::records::PREFIX;
@@ -12,7 +12,7 @@ const MAX_BODY_BYTES: usize = 16 * 1024;
 const MAX_SLUG_LENGTH: usize = 60;
 
 /// How many entries may share a name before a further one is refused.
-const MAX_NAMESAKES: u32 = 20;
+const MAX_SAME_NAME: u32 = 20;
 
 /// An entry that a model suggests. It has no effect until a person ratifies it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -31,7 +31,7 @@ impl ProjectFiles {
     /// Writes `proposal` as a new entry, beside any of the same name, and returns its path.
     pub fn remember(&self, proposal: &Proposal) -> Result<String, ProjectError> {
         let name = slug(&proposal.name)?;
-        let mut entry = Entry {
+        let mut entry = MemoryEntry {
             slug: name.clone(),
             kind: proposal.kind,
             is_ratified: false,
@@ -42,16 +42,18 @@ impl ProjectFiles {
             expires: None,
             signature: Signature::default(),
         };
-        for next in 2..=MAX_NAMESAKES + 1 {
+        for next in 2..=MAX_SAME_NAME + 1 {
             let (path, text) = (entry_path(&entry.slug), entry.text()?);
             if self.create(&path, &text)? {
                 self.list_in_index(&entry)?;
                 return Ok(path);
             }
             // A rescan proposes the same again, perhaps after it was ratified.
-            let held = self.try_read(&path, MAX_NOTE_BYTES).ok();
-            let held = held.and_then(|text| Entry::parse(&entry.slug, &text).ok());
-            if held.is_some_and(|held| Entry { is_ratified: false, ..held } == entry) {
+            let existing = self.try_read(&path, MAX_NOTE_BYTES).ok();
+            let existing = existing.and_then(|text| MemoryEntry::parse(&entry.slug, &text).ok());
+            if existing
+                .is_some_and(|existing| MemoryEntry { is_ratified: false, ..existing } == entry)
+            {
                 return Ok(path);
             }
             entry.slug = format!("{name}-{next}");
@@ -66,7 +68,7 @@ impl ProjectFiles {
         if dismissal.reason.trim().is_empty() {
             return Err(ProjectError::Refused("a dismissal needs a reason"));
         }
-        let entry = Entry {
+        let entry = MemoryEntry {
             slug: format!("{PREFIX}{}", dismissal.fingerprint),
             kind: EntryKind::Feedback,
             is_ratified: true,
@@ -83,7 +85,7 @@ impl ProjectFiles {
     }
 
     /// Two writers at once may lose a line. That is harmless: an entry counts without one.
-    fn list_in_index(&self, entry: &Entry) -> Result<(), ProjectError> {
+    fn list_in_index(&self, entry: &MemoryEntry) -> Result<(), ProjectError> {
         let path = index_path();
         let written = match self.try_read(&path, MAX_INDEX_FILE_BYTES) {
             Ok(text) => text,
@@ -91,8 +93,9 @@ impl ProjectFiles {
             Err(source) => return Err(ProjectError::Read { path, source }),
         };
         let kept: Vec<_> = written.trim_end().lines().collect();
-        let gap = if kept.last().is_some_and(|line| line.starts_with('#')) { "\n" } else { "" };
-        self.replace(&path, &format!("{}\n{gap}{}\n", kept.join("\n"), entry.index_line()))
+        let blank_line =
+            if kept.last().is_some_and(|line| line.starts_with('#')) { "\n" } else { "" };
+        self.replace(&path, &format!("{}\n{blank_line}{}\n", kept.join("\n"), entry.index_line()))
     }
 }
 
@@ -113,6 +116,6 @@ fn body(text: &str) -> Result<String, ProjectError> {
     if text.len() > MAX_BODY_BYTES {
         return Err(ProjectError::Refused("an entry may be at most 16 KiB"));
     }
-    let is_kept = |character: &char| !character.is_control() || matches!(character, '\n' | '\t');
-    Ok(text.chars().filter(is_kept).collect::<String>().trim().to_owned())
+    let printable = text.replace(|c: char| c.is_control() && !matches!(c, '\n' | '\t'), "");
+    Ok(printable.trim().to_owned())
 }

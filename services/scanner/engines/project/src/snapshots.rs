@@ -62,6 +62,6 @@ fn branch_slug(branch: &str) -> String {
     if branch.is_empty() {
         return "unknown".to_owned();
     }
-    let safe = |c: char| if c.is_alphanumeric() || matches!(c, '.' | '_' | '+') { c } else { '-' };
-    branch.to_lowercase().chars().map(safe).take(MAX_BRANCH_LENGTH).collect()
+    let short: String = branch.to_lowercase().chars().take(MAX_BRANCH_LENGTH).collect();
+    short.replace(|c: char| !c.is_alphanumeric() && !matches!(c, '.' | '_' | '+'), "-")
 }

@@ -1,13 +1,13 @@
 //! Trees whose files are not on disk, such as those of a commit.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::fmt::Debug;
 
-use smith_finding::{Gap, RepoPath};
+use smith_finding::RepoPath;
 
 use crate::read::ReadError;
 use crate::tree::{Excludes, SourceFile};
-use crate::walk::{Listing, MAX_DEPTH, is_scan_state};
+use crate::walk::{Listing, MAX_DEPTH, is_scan_state, too_deep_gap};
 
 /// Where the contents of such a tree come from.
 pub trait Blobs: Debug + Send + Sync {
@@ -24,34 +24,35 @@ pub trait Blobs: Debug + Send + Sync {
 /// What a walk would list of a checkout that holds just `paths`.
 pub(crate) fn list(paths: Vec<RepoPath>, excludes: &Excludes) -> Listing {
     let mut listing = Listing::default();
-    let (mut excluded, mut too_deep) = (HashSet::new(), HashSet::new());
+    let mut excluded_folders = HashSet::new();
+    let mut too_deep = BTreeSet::new();
     // The paths are sorted, so most are in the same folder as the one before.
-    let mut admitted_folder = String::new();
+    let mut checked_folder = String::new();
     'paths: for path in paths {
-        if path.folder() != admitted_folder {
+        if path.folder() != checked_folder {
             for (depth, (end, _)) in path.as_str().match_indices('/').enumerate() {
                 let folder = &path.as_str()[..end];
                 if is_scan_state(folder) {
                     continue 'paths;
-                } else if excludes.names(folder, true) {
-                    excluded.insert(folder.to_owned());
+                }
+                if excludes.matches(folder, true) {
+                    excluded_folders.insert(folder.to_owned());
                     continue 'paths;
-                } else if depth == MAX_DEPTH {
+                }
+                if depth == MAX_DEPTH {
                     too_deep.insert(format!("{folder}/"));
                     continue 'paths;
                 }
             }
-            path.folder().clone_into(&mut admitted_folder);
+            path.folder().clone_into(&mut checked_folder);
         }
-        if excludes.names(path.as_str(), false) {
+        if excludes.matches(path.as_str(), false) {
             listing.left_out.excluded += 1;
         } else {
             listing.files.push(SourceFile { path });
         }
     }
-    listing.left_out.excluded += excluded.len();
-    let gap = |folder| Gap::new(folder, format_args!("over {MAX_DEPTH} folders deep"));
-    listing.gaps = too_deep.into_iter().map(gap).collect();
-    listing.gaps.sort();
+    listing.left_out.excluded += excluded_folders.len();
+    listing.gaps = too_deep.iter().map(|folder| too_deep_gap(folder)).collect();
     listing
 }

@@ -8,32 +8,35 @@ use smith_finding::RepoPath;
 use crate::read::{Archives, read_file};
 
 /// One ignore file and those that it overrides.
-pub(crate) struct Ignores<'outer> {
+pub(crate) struct IgnoreStack<'outer> {
     pub(crate) own: Gitignore,
-    pub(crate) outer: Option<&'outer Ignores<'outer>>,
+    pub(crate) outer: Option<&'outer IgnoreStack<'outer>>,
 }
 
-impl Ignores<'_> {
+impl IgnoreStack<'_> {
     /// As in git, the innermost file that mentions `path` decides.
-    pub(crate) fn hide(&self, path: &Path, is_folder: bool) -> bool {
-        std::iter::successors(Some(self), |ignores| ignores.outer)
-            .map(|ignores| ignores.own.matched(path, is_folder))
-            .find(|verdict| !verdict.is_none())
-            .is_some_and(|verdict| verdict.is_ignore())
+    pub(crate) fn is_ignored(&self, path: &Path, is_folder: bool) -> bool {
+        let verdict = self.own.matched(path, is_folder);
+        if verdict.is_none() {
+            return self.outer.is_some_and(|outer| outer.is_ignored(path, is_folder));
+        }
+        verdict.is_ignore()
     }
 }
 
 /// The rules in `file`, relative to `folder`. What cannot be read or parsed hides nothing.
 pub(crate) fn load(folder: &Path, file: &str) -> Gitignore {
     let mut builder = GitignoreBuilder::new(folder);
-    let mut bytes = Vec::new();
-    let is_read = RepoPath::new(file)
-        .is_ok_and(|file| read_file(folder, &file, &mut bytes, Archives::Skip).is_ok());
-    let text = crate::decode(&bytes).filter(|_| is_read);
-    for line in text.unwrap_or_default().lines() {
+    for line in read_text(folder, file).unwrap_or_default().lines() {
         builder.add_line(None, line).ok();
     }
     builder.build().unwrap_or_else(|_| Gitignore::empty())
+}
+
+fn read_text(folder: &Path, file: &str) -> Option<String> {
+    let mut bytes = Vec::new();
+    read_file(folder, &RepoPath::new(file).ok()?, &mut bytes, Archives::Skip).ok()?;
+    Some(crate::decode(&bytes)?.into_owned())
 }
 
 /// The rules that the repository around `root` applies from outside it, outermost first.
@@ -51,11 +54,11 @@ pub(crate) fn inherited(root: &Path) -> Vec<Gitignore> {
 /// Calls `then` with `rules`, outermost first, stacked on `outer`.
 pub(crate) fn stacked<T>(
     mut rules: std::vec::IntoIter<Gitignore>,
-    outer: Option<&Ignores<'_>>,
-    then: impl FnOnce(Option<&Ignores<'_>>) -> T,
+    outer: Option<&IgnoreStack<'_>>,
+    then: impl FnOnce(Option<&IgnoreStack<'_>>) -> T,
 ) -> T {
     match rules.next() {
-        Some(own) => stacked(rules, Some(&Ignores { own, outer }), then),
+        Some(own) => stacked(rules, Some(&IgnoreStack { own, outer }), then),
         None => then(outer),
     }
 }

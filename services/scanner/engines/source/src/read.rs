@@ -9,7 +9,7 @@ use smith_finding::RepoPath;
 
 use crate::ArchiveFormat;
 use crate::inventory::is_media;
-use crate::text::{HEAD_BYTES, decode, decode_file, is_source};
+use crate::text::{HEAD_BYTES, decode_file, is_binary, is_source};
 
 /// The largest file that is read.
 pub const MAX_FILE_BYTES: u64 = 100 * 1024 * 1024;
@@ -83,7 +83,7 @@ pub(crate) fn read_file(
     buffer: &mut Vec<u8>,
     archives: Archives,
 ) -> Result<(), ReadError> {
-    let file = open(&root.join(path.as_str()))?;
+    let file = open(root, path)?;
     let metadata = file.metadata()?;
     if !metadata.is_file() {
         return Err(ReadError::Missing);
@@ -92,14 +92,14 @@ pub(crate) fn read_file(
     buffer.clear();
     if size > SMALL_FILE_BYTES && !is_source(path) {
         append(&file, HEAD_BYTES as u64, buffer)?;
-        if decode(buffer).is_none() && !archives.include(buffer) {
+        if is_binary(buffer) && !archives.include(buffer) {
             return Err(ReadError::Binary);
         }
     }
     if size > MAX_FILE_BYTES {
         return Err(ReadError::TooLarge);
     }
-    append(&file, size - buffer.len() as u64, buffer)?;
+    append(&file, size.saturating_sub(buffer.len() as u64), buffer)?;
     Ok(())
 }
 
@@ -117,7 +117,10 @@ pub(crate) fn content<'b>(
         None if archives.include(bytes) => Content::Archive(bytes),
         None => return Err(ReadError::Binary),
     };
-    if bytes.len() as u64 > MAX_FILE_BYTES { Err(ReadError::TooLarge) } else { Ok(content) }
+    if bytes.len() as u64 > MAX_FILE_BYTES {
+        return Err(ReadError::TooLarge);
+    }
+    Ok(content)
 }
 
 fn is_lfs_pointer(bytes: &[u8]) -> bool {
@@ -136,21 +139,23 @@ pub fn lfs_object(bytes: &[u8]) -> Option<&str> {
 
 /// Puts the first bytes of the file at `path` under `root` in `start`.
 pub(crate) fn read_start(root: &Path, path: &RepoPath, start: &mut Vec<u8>) -> io::Result<()> {
-    append(&open(&root.join(path.as_str()))?, START_BYTES as u64, start).map(drop)
+    append(&open(root, path)?, START_BYTES as u64, start)
 }
 
-fn append(file: &File, bytes: u64, buffer: &mut Vec<u8>) -> io::Result<usize> {
+/// Reads up to `bytes` more of `file` onto the end of `buffer`.
+fn append(file: &File, bytes: u64, buffer: &mut Vec<u8>) -> io::Result<()> {
     buffer.reserve_exact(bytes as usize);
-    file.take(bytes).read_to_end(buffer)
+    file.take(bytes).read_to_end(buffer)?;
+    Ok(())
 }
 
 /// Neither follows a link nor waits on a pipe, should one have replaced the file since the walk.
-fn open(path: &Path) -> io::Result<File> {
+fn open(root: &Path, path: &RepoPath) -> io::Result<File> {
     let mut options = OpenOptions::new();
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::custom_flags(
         &mut options,
         libc::O_NOFOLLOW | libc::O_NONBLOCK,
     );
-    options.read(true).open(path)
+    options.read(true).open(root.join(path.as_str()))
 }

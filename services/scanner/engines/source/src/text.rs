@@ -1,14 +1,14 @@
-//! Which bytes are text.
+//! Telling text from binary files, and decoding it.
 
 use std::borrow::Cow;
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::{Encoding, UTF_8};
 use smith_finding::RepoPath;
 
 use crate::{Language, LanguageKind};
 
 /// How much of a file decides whether it is binary. Git looks at as much.
-pub const HEAD_BYTES: usize = 8000;
+pub(crate) const HEAD_BYTES: usize = 8000;
 
 /// Text may have a stray zero byte, but no more than one in this many.
 const BYTES_PER_STRAY_ZERO: usize = 20;
@@ -24,56 +24,61 @@ pub fn is_source(path: &RepoPath) -> bool {
 /// Code still runs with a zero byte in a comment, and starts a line after a lone carriage return.
 /// Neither may hide it from the scan.
 pub fn decode_file<'b>(path: &RepoPath, bytes: &'b [u8]) -> Option<Cow<'b, str>> {
-    let text = decode(bytes).or_else(|| is_source(path).then(|| without_zeros(bytes)))?;
-    let is_lone = |at: usize| !matches!(text.as_bytes().get(at + 1), Some(b'\r' | b'\n'));
-    let has_lone_return = memchr::memchr_iter(b'\r', text.as_bytes()).any(is_lone);
-    // In a log, a carriage return only redraws its line.
-    if has_lone_return && (is_source(path) || text.starts_with("#!") || !text.contains('\n')) {
-        let lines = text.split('\n').map(|line| line.trim_end_matches('\r').replace('\r', "\n"));
-        return Some(lines.collect::<Vec<_>>().join("\n").into());
-    }
-    Some(text)
-}
-
-/// `bytes` as text without a byte order mark, or `None` if they are binary.
-///
-/// In a legacy encoding, ASCII and line breaks come through and other bytes become U+FFFD.
-pub fn decode(bytes: &[u8]) -> Option<Cow<'_, str>> {
-    match text_encoding(bytes) {
-        Some(encoding) => Some(encoding.decode(bytes).0),
-        None => is_text_with_zeros(bytes).then(|| without_zeros(bytes)),
-    }
-}
-
-fn without_zeros(bytes: &[u8]) -> Cow<'_, str> {
-    UTF_8.decode_with_bom_removal(bytes).0.replace('\0', "").into()
-}
-
-/// Whether `bytes` are a script, or have a few zeros and no other control character.
-fn is_text_with_zeros(bytes: &[u8]) -> bool {
-    let head = &bytes[..bytes.len().min(HEAD_BYTES)];
-    let is_control = |byte: &u8| matches!(byte, 1..=8 | 14..=26 | 28..=31);
-    head.starts_with(b"#!")
-        || (!head.iter().any(is_control)
-            && memchr::memchr_iter(0, head).count() * BYTES_PER_STRAY_ZERO < head.len())
-}
-
-/// A zero byte means binary, unless it is half of a UTF-16 character.
-fn text_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
-    let head = &bytes[..bytes.len().min(HEAD_BYTES)];
-    if memchr::memchr(0, head).is_none() {
-        return Some(UTF_8);
-    }
-    let (units, _) = head.as_chunks::<2>();
-    if units.contains(&[0, 0]) {
+    if is_binary(bytes) && !is_source(path) {
         return None;
     }
-    let mostly_ascii = |high: usize| {
-        let ascii = |unit: &&[u8; 2]| unit[high] == 0 && (b'\t'..=b'~').contains(&unit[1 - high]);
-        units.iter().filter(ascii).count() * 4 > units.len() * 3
-    };
-    let marked = Encoding::for_bom(head).map(|(encoding, _)| encoding);
-    marked.or(mostly_ascii(1).then_some(UTF_16LE)).or(mostly_ascii(0).then_some(UTF_16BE))
+    let text = to_text(bytes);
+    if !has_lone_carriage_return(&text) {
+        return Some(text);
+    }
+    // In a log, a carriage return only redraws its line.
+    let may_be_log = !is_source(path) && !text.starts_with("#!") && text.contains('\n');
+    if may_be_log {
+        return Some(text);
+    }
+    let lines = text.split('\n').map(|line| line.trim_end_matches('\r').replace('\r', "\n"));
+    Some(lines.collect::<Vec<_>>().join("\n").into())
+}
+
+/// `bytes` as text, or `None` if they are binary.
+pub fn decode(bytes: &[u8]) -> Option<Cow<'_, str>> {
+    (!is_binary(bytes)).then(|| to_text(bytes))
+}
+
+/// Decodes UTF-8, or UTF-16 if a byte order mark says so. An invalid byte becomes U+FFFD.
+///
+/// Zero bytes are dropped, so that none can split a token. That also lets the ASCII of UTF-16 with
+/// no mark come through, as that of a legacy encoding does.
+fn to_text(bytes: &[u8]) -> Cow<'_, str> {
+    let (text, _, _) = UTF_8.decode(bytes);
+    if memchr::memchr(0, text.as_bytes()).is_none() {
+        return text;
+    }
+    text.replace('\0', "").into()
+}
+
+/// Whether a file that starts with `bytes` is binary.
+///
+/// Git takes any zero byte near the start to mean so. That would hide the three kinds of text that
+/// have one: UTF-16, a script with a payload, and ordinary text with a stray zero.
+pub fn is_binary(bytes: &[u8]) -> bool {
+    let head = &bytes[..bytes.len().min(HEAD_BYTES)];
+    let zeros = memchr::memchr_iter(0, head).count();
+    if zeros == 0 || head.starts_with(b"#!") || Encoding::for_bom(head).is_some() {
+        return false;
+    }
+    if zeros * BYTES_PER_STRAY_ZERO < head.len() {
+        return head.iter().any(|byte| matches!(byte, 1..=8 | 14..=26 | 28..=31));
+    }
+    // In UTF-16, most characters of source code have one zero byte, and none has two.
+    let (pairs, _) = head.as_chunks::<2>();
+    zeros * 4 <= pairs.len() * 3 || pairs.contains(&[0, 0])
+}
+
+/// Whether a carriage return stands anywhere but before a line's end.
+fn has_lone_carriage_return(text: &str) -> bool {
+    let bytes = text.as_bytes();
+    memchr::memchr_iter(b'\r', bytes).any(|at| !matches!(bytes.get(at + 1), Some(b'\r' | b'\n')))
 }
 
 #[cfg(test)]
@@ -81,14 +86,34 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_way_of_saving_text_decodes_alike() {
-        for text in ["key = é\r\nnext", "\u{feff}key = é\r\nnext"] {
-            let little: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
-            let big: Vec<u8> = text.encode_utf16().flat_map(u16::to_be_bytes).collect();
-            for bytes in [text.as_bytes(), &little, &big] {
-                assert_eq!(decode(bytes).unwrap(), "key = é\r\nnext");
-            }
+    fn a_byte_order_mark_decides_the_encoding_and_is_dropped() {
+        let text = "\u{feff}key = é\r\nnext";
+        for bytes in [text.as_bytes(), &utf16_le(text), &utf16_be(text)] {
+            assert_eq!(decode(bytes).unwrap(), "key = é\r\nnext");
         }
+    }
+
+    #[test]
+    fn utf16_with_no_mark_keeps_its_ascii_and_its_lines() {
+        let text = "# Ключ, don’t share\r\nkey = 0123456789abcdef\r\n";
+        for bytes in [utf16_le(text), utf16_be(text)] {
+            let decoded = decoded("notes.txt", &bytes).unwrap();
+            assert_eq!(decoded.lines().nth(1), Some("key = 0123456789abcdef"));
+        }
+    }
+
+    #[test]
+    fn a_zero_byte_far_into_a_file_splits_no_word() {
+        let text = format!("{}to\0ken", "padding\n".repeat(HEAD_BYTES));
+        assert!(decode(text.as_bytes()).unwrap().ends_with("\ntoken"));
+    }
+
+    fn utf16_le(text: &str) -> Vec<u8> {
+        text.encode_utf16().flat_map(u16::to_le_bytes).collect()
+    }
+
+    fn utf16_be(text: &str) -> Vec<u8> {
+        text.encode_utf16().flat_map(u16::to_be_bytes).collect()
     }
 
     #[test]

@@ -14,8 +14,8 @@ use smith_finding::{Gap, RepoPath};
 use crate::blobs::{self, Blobs};
 use crate::inventory::Inventory;
 use crate::read::{Archives, Content, ReadError, START_BYTES, content, read_file, read_start};
+use crate::read_log::{ReadLog, Reads};
 use crate::walk::{LeftOut, Listing, Walk};
-use crate::watch::{Reads, Watch};
 
 /// A chain of more links than this is taken for a loop.
 const MAX_LINKS: usize = 8;
@@ -72,7 +72,12 @@ impl Excludes {
         self.matcher.matched_path_or_any_parents(path.as_str(), false).is_ignore()
     }
 
-    pub(crate) fn names(&self, path: &str, is_folder: bool) -> bool {
+    /// Whether the folder at `path`, or a folder above it, is excluded.
+    pub fn cover_folder(&self, path: &RepoPath) -> bool {
+        self.matcher.matched_path_or_any_parents(path.as_str(), true).is_ignore()
+    }
+
+    pub(crate) fn matches(&self, path: &str, is_folder: bool) -> bool {
         self.matcher.matched(path, is_folder).is_ignore()
     }
 }
@@ -103,7 +108,7 @@ pub struct Tree {
     blobs: Option<Arc<dyn Blobs>>,
     /// Texts that are read in place of what is on disk.
     overlay: Arc<HashMap<RepoPath, String>>,
-    watch: Option<Arc<Watch>>,
+    read_log: Option<Arc<ReadLog>>,
     pub(crate) inventory: Arc<Inventory>,
 }
 
@@ -134,25 +139,31 @@ impl Tree {
     }
 
     fn new(root: PathBuf, listing: Listing) -> Self {
-        let (overlay, inventory) = Default::default();
-        Self { root, listing: Arc::new(listing), blobs: None, overlay, watch: None, inventory }
+        Self {
+            root,
+            listing: Arc::new(listing),
+            blobs: None,
+            overlay: Arc::default(),
+            read_log: None,
+            inventory: Arc::default(),
+        }
     }
 
     /// A scratch copy in which some files have other `texts`. Nothing is written to disk.
     pub fn with_texts(&self, texts: HashMap<RepoPath, String>) -> Self {
-        let inventory = Arc::new(self.inventory.afresh());
+        let inventory = Arc::new(self.inventory.cleared());
         Self { overlay: Arc::new(texts), inventory, ..self.clone() }
     }
 
     /// Runs `work` on this tree, and says which files it read as text.
     pub fn watching<T>(&self, work: impl FnOnce(&Self) -> T) -> (T, Reads) {
-        let watch = Arc::new(Watch::default());
-        let result = work(&Self { watch: Some(Arc::clone(&watch)), ..self.clone() });
-        (result, watch.take())
+        let read_log = Arc::new(ReadLog::default());
+        let result = work(&Self { read_log: Some(Arc::clone(&read_log)), ..self.clone() });
+        (result, read_log.take())
     }
 
     /// Counts in what was left out when this folder was copied from the user's.
-    pub fn copied_without(mut self, left_out: LeftOut) -> Self {
+    pub fn with_left_out(mut self, left_out: LeftOut) -> Self {
         Arc::make_mut(&mut self.listing).left_out += left_out;
         self
     }
@@ -189,8 +200,8 @@ impl Tree {
     /// The positions of the files whose paths start with `prefix`.
     pub(crate) fn range_under(&self, prefix: &str) -> Range<usize> {
         let start = self.files().partition_point(|file| file.path.as_str() < prefix);
-        let is_under = |file: &SourceFile| file.path.as_str().starts_with(prefix);
-        start..start + self.files()[start..].partition_point(is_under)
+        let rest = &self.files()[start..];
+        start..start + rest.partition_point(|file| file.path.as_str().starts_with(prefix))
     }
 
     /// What should have been listed and could not be.
@@ -233,13 +244,13 @@ impl Tree {
         file: &SourceFile,
         buffer: &'b mut Vec<u8>,
     ) -> Result<Cow<'b, str>, ReadError> {
-        let text =
-            self.read(&file.path, buffer, Archives::Skip).and_then(|content| match content {
-                Content::Text(text) => Ok(text),
-                Content::Archive(_) => Err(ReadError::Binary),
-            });
-        if let Some(watch) = &self.watch {
-            watch.note(&file.path, text.as_deref());
+        let text = match self.read(&file.path, buffer, Archives::Skip) {
+            Ok(Content::Text(text)) => Ok(text),
+            Ok(Content::Archive(_)) => Err(ReadError::Binary),
+            Err(error) => Err(error),
+        };
+        if let Some(read_log) = &self.read_log {
+            read_log.record(&file.path, text.as_deref());
         }
         text
     }
@@ -288,7 +299,7 @@ impl Tree {
         }
     }
 
-    /// Says that every file is about to be read.
+    /// Unpacks a commit's files ahead of a scan that reads them all. A folder needs nothing.
     pub fn prepare_to_read(&self) {
         if let Some(blobs) = &self.blobs {
             blobs.prepare(self.files());

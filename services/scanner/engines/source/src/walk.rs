@@ -9,11 +9,14 @@ use std::path::Path;
 use rayon::prelude::*;
 use smith_finding::{Gap, RepoPath, counted};
 
-use crate::ignores::{self, Ignores};
+use crate::ignores::{self, IgnoreStack};
 use crate::tree::{Excludes, Link, SourceFile};
 
 /// Folders nested deeper than this are a gap.
 pub(crate) const MAX_DEPTH: usize = 200;
+
+/// Folders that are left out with no ignore file, unless git tracks something in them.
+const ALWAYS_IGNORED: [&str; 2] = ["node_modules", "agentsmith-output"];
 
 /// What was left out on purpose. A folder counts once, whatever it holds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -73,8 +76,8 @@ impl Listing {
         self
     }
 
-    fn gap(subject: &str, reason: impl fmt::Display) -> Self {
-        Self { gaps: vec![Gap::new(subject, reason)], ..Self::default() }
+    fn of_gap(gap: Gap) -> Self {
+        Self { gaps: vec![gap], ..Self::default() }
     }
 }
 
@@ -100,46 +103,38 @@ impl Walk<'_> {
         ignores::stacked(inherited.into_iter(), None, |outer| self.list(&root, outer))
     }
 
-    fn list(&self, folder: &Folder, outer: Option<&Ignores<'_>>) -> io::Result<Listing> {
+    /// Lists `folder` and all below it. `outer` holds the ignore files of the folders above.
+    fn list(&self, folder: &Folder, outer: Option<&IgnoreStack<'_>>) -> io::Result<Listing> {
         let on_disk = self.root.join(&folder.prefix);
         let mut listing = Listing::default();
-        let mut entries: Vec<(String, FileType)> = Vec::new();
-        for entry in fs::read_dir(&on_disk)? {
-            let entry = entry?;
-            match entry.file_name().into_string() {
-                Ok(name) => entries.push((name, entry.file_type()?)),
-                Err(name) => listing.gaps.push(Gap::new(
-                    format_args!("{}{}", folder.prefix, name.display()),
-                    "its name is not UTF-8",
-                )),
-            }
-        }
-        let holds = |wanted: &str| entries.iter().any(|(name, _)| name == wanted);
+        let entries = read_entries(&on_disk, folder, &mut listing.gaps)?;
+
         let is_root = folder.prefix.is_empty();
-        if !is_root && holds("pyvenv.cfg") && !self.tracks_under(&folder.prefix) {
+        let is_virtual_environment = !is_root && has_entry(&entries, "pyvenv.cfg");
+        if is_virtual_environment && !self.tracks_under(&folder.prefix) {
             listing.left_out.ignored += 1;
             return Ok(listing);
         }
-        let own = holds(".gitignore")
-            .then(|| Ignores { own: ignores::load(&on_disk, ".gitignore"), outer })
+        let own = has_entry(&entries, ".gitignore")
+            .then(|| IgnoreStack { own: ignores::load(&on_disk, ".gitignore"), outer })
             .filter(|own| !(is_root && self.would_hide_everything(own)));
         let ignores = own.as_ref().or(outer);
-        let hidden = |name: &str, is_folder| {
-            folder.ignored || ignores.is_some_and(|all| all.hide(&on_disk.join(name), is_folder))
+        let is_ignored = |name: &str, is_folder| {
+            folder.ignored
+                || ignores.is_some_and(|stack| stack.is_ignored(&on_disk.join(name), is_folder))
         };
 
         let mut subfolders = Vec::new();
         for (name, kind) in &entries {
-            let text = [folder.prefix.as_str(), name].concat();
-            if name == ".git" || is_scan_state(&text) {
+            let relative = [folder.prefix.as_str(), name].concat();
+            if name == ".git" || is_scan_state(&relative) {
                 continue;
             }
-            if self.excludes.names(&text, kind.is_dir()) {
+            if self.excludes.matches(&relative, kind.is_dir()) {
                 listing.left_out.excluded += 1;
             } else if kind.is_dir() {
-                let ignored = matches!(name.as_str(), "node_modules" | "agentsmith-output")
-                    || hidden(name, true);
-                let prefix = text + "/";
+                let ignored = ALWAYS_IGNORED.contains(&name.as_str()) || is_ignored(name, true);
+                let prefix = relative + "/";
                 if ignored && !self.tracks_under(&prefix) {
                     listing.left_out.ignored += 1;
                 } else {
@@ -148,11 +143,12 @@ impl Walk<'_> {
             } else if kind.is_symlink() {
                 let target = fs::read_link(on_disk.join(name)).unwrap_or_default();
                 let target = target.to_string_lossy().into_owned();
-                listing.links.extend(RepoPath::new(&text).map(|path| Link { path, target }));
+                listing.links.extend(RepoPath::new(&relative).map(|path| Link { path, target }));
             } else if !kind.is_file() {
                 listing.left_out.special += 1;
-            } else if let Ok(path) = RepoPath::new(&text) {
-                if self.tracked.binary_search(&path).is_err() && hidden(name, false) {
+            } else if let Ok(path) = RepoPath::new(&relative) {
+                let is_tracked = self.tracked.binary_search(&path).is_ok();
+                if !is_tracked && is_ignored(name, false) {
                     listing.left_out.ignored += 1;
                 } else {
                     listing.files.push(SourceFile { path });
@@ -163,12 +159,13 @@ impl Walk<'_> {
         Ok(below.reduce(Listing::default, Listing::merge).merge(listing))
     }
 
-    fn descend(&self, folder: &Folder, ignores: Option<&Ignores<'_>>) -> Listing {
+    /// A subfolder that cannot be listed is a gap, where the root would be an error.
+    fn descend(&self, folder: &Folder, ignores: Option<&IgnoreStack<'_>>) -> Listing {
         if folder.prefix.matches('/').count() > MAX_DEPTH {
-            return Listing::gap(&folder.prefix, format_args!("over {MAX_DEPTH} folders deep"));
+            return Listing::of_gap(too_deep_gap(&folder.prefix));
         }
         self.list(folder, ignores).unwrap_or_else(|error| {
-            Listing::gap(&folder.prefix, format_args!("cannot be listed: {error}"))
+            Listing::of_gap(Gap::new(&folder.prefix, format_args!("cannot be listed: {error}")))
         })
     }
 
@@ -179,7 +176,7 @@ impl Walk<'_> {
 
     /// A source archive may ship a `.gitignore` of `/*`, written for a repository that overrides it
     /// by tracking files. With nothing tracked, obeying it would scan nothing.
-    fn would_hide_everything(&self, ignores: &Ignores<'_>) -> bool {
+    fn would_hide_everything(&self, ignores: &IgnoreStack<'_>) -> bool {
         self.tracked.is_empty() && ignores.own.matched("any-name-at-all", false).is_ignore()
     }
 }
@@ -187,4 +184,32 @@ impl Walk<'_> {
 /// What earlier scans wrote. Reading it would make one scan's input depend on the last.
 pub(crate) fn is_scan_state(path: &str) -> bool {
     matches!(path, ".agentsmith/security" | ".agentsmith/runs")
+}
+
+pub(crate) fn too_deep_gap(folder: &str) -> Gap {
+    Gap::new(folder, format_args!("over {MAX_DEPTH} folders deep"))
+}
+
+/// The name and type of each entry of `folder`. A name that is not UTF-8 goes to `gaps`.
+fn read_entries(
+    on_disk: &Path,
+    folder: &Folder,
+    gaps: &mut Vec<Gap>,
+) -> io::Result<Vec<(String, FileType)>> {
+    let mut entries = Vec::new();
+    for entry in fs::read_dir(on_disk)? {
+        let entry = entry?;
+        match entry.file_name().into_string() {
+            Ok(name) => entries.push((name, entry.file_type()?)),
+            Err(name) => {
+                let path = format!("{}{}", folder.prefix, name.display());
+                gaps.push(Gap::new(path, "its name is not UTF-8"));
+            }
+        }
+    }
+    Ok(entries)
+}
+
+fn has_entry(entries: &[(String, FileType)], wanted: &str) -> bool {
+    entries.iter().any(|(name, _)| name == wanted)
 }

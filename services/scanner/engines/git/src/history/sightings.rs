@@ -1,7 +1,8 @@
-//! Finding where each secret was seen: what is new in each file version, and in each passage.
+//! Finding where each secret was seen: what is new in each file version, and in each metadata text.
 
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
+use std::sync::atomic::AtomicBool;
 
 use gix::ObjectId;
 use gix::objs::Kind;
@@ -10,29 +11,29 @@ use smith_matching::{Matcher, Matches, RuleSet, SecretValue, Weight, Weights};
 use smith_source::{ArchiveFormat, decode_file, is_source};
 
 use super::changed::changed_ranges;
-use super::ledger::{Mark, Verdict};
-use super::passages::Passage;
-use super::versions::{Listed, Role, Source, Version};
-use super::{HistoryOptions, share_out};
+use super::commit_cache::{SearchOutcome, VersionKey};
+use super::metadata::MetadataText;
+use super::versions::{Provenance, Relation, SearchList, Version};
+use super::{HistoryOptions, run_batches};
 use crate::objects::Objects;
 use crate::{Error, Repository};
 
 /// One file's versions are deltas on one another, so they stay together up to this many.
 const VERSIONS_PER_BATCH: usize = 512;
-const PASSAGES_PER_BATCH: usize = 128;
+const METADATA_PER_BATCH: usize = 128;
 
 /// The text that a secret was seen in.
 #[derive(Clone, Copy)]
-pub(super) enum Holder<'a> {
+pub(super) enum SearchedText<'a> {
     File(&'a Version),
-    Passage(&'a Passage),
+    Metadata(&'a MetadataText),
 }
 
-impl Holder<'_> {
+impl SearchedText<'_> {
     pub(super) fn path(self) -> RepoPath {
         match self {
             Self::File(version) => version.path.clone(),
-            Self::Passage(passage) => passage.path(),
+            Self::Metadata(metadata) => metadata.path(),
         }
     }
 }
@@ -42,68 +43,57 @@ impl Holder<'_> {
 #[derive(Clone, Copy)]
 pub(super) struct Sighting<'a> {
     pub(super) weight: Weight,
-    pub(super) source: Source,
-    pub(super) holder: Holder<'a>,
+    pub(super) provenance: Provenance,
+    pub(super) text: SearchedText<'a>,
 }
 
 #[derive(Default)]
 pub(super) struct Sightings<'a> {
     /// By value, since two weak passwords can share an identity.
-    pub(super) of: HashMap<SecretValue, Vec<Sighting<'a>>>,
+    pub(super) by_value: HashMap<SecretValue, Vec<Sighting<'a>>>,
     pub(super) gaps: Vec<Gap>,
-    /// One for each version that was searched. The notable ones come last.
-    pub(super) verdicts: Vec<(Mark, Verdict)>,
+    /// One for each version that was searched. The unclean ones come last.
+    pub(super) outcomes: Vec<(VersionKey, SearchOutcome)>,
     /// The objects whose message or file names hold a secret or a gap.
-    pub(super) notable_passages: HashSet<ObjectId>,
+    pub(super) unclean_metadata: HashSet<ObjectId>,
 }
 
 enum Batch<'a> {
     Versions(&'a [Version]),
-    Passages(&'a [Passage]),
+    Metadata(&'a [MetadataText]),
 }
 
 /// The listed versions must be sorted by path.
 pub(super) fn search<'a>(
     repository: &'a Repository,
     rules: &'a RuleSet,
-    listed: &'a Listed,
+    list: &'a SearchList,
     options: &HistoryOptions<'a>,
 ) -> Result<Sightings<'a>, Error> {
-    let of_path = listed.versions.chunk_by(|a, b| a.path == b.path);
+    let of_path = list.versions.chunk_by(|a, b| a.path == b.path);
     let mut versions: Vec<_> =
         of_path.flat_map(|versions| versions.chunks(VERSIONS_PER_BATCH)).collect();
     // The long ones go first, so that no worker is left alone with one at the end.
     versions.sort_by_key(|batch| Reverse(batch.len().ilog2()));
     let mut batches: Vec<_> = versions.into_iter().map(Batch::Versions).collect();
-    batches.extend(listed.passages.chunks(PASSAGES_PER_BATCH).map(Batch::Passages));
-    let work = |searcher: &mut Searcher<'a>, batch: &Batch<'a>| {
-        searcher.objects.move_on();
-        match *batch {
-            Batch::Versions(versions) => {
-                for version in versions {
-                    Error::check(options.interrupt)?;
-                    let verdict = searcher.visit_version(version);
-                    searcher.seen.verdicts.push((Mark::of(version), verdict));
-                }
-            }
-            Batch::Passages(passages) => {
-                passages.iter().for_each(|passage| searcher.visit_passage(passage))
-            }
-        }
-        Error::check(options.interrupt)
-    };
-    let start = || Searcher::new(repository, rules, options);
+    batches.extend(list.metadata.chunks(METADATA_PER_BATCH).map(Batch::Metadata));
+    let results = run_batches(
+        &batches,
+        || Searcher::new(repository, rules, options),
+        |searcher, batch| searcher.visit_batch(batch, options.interrupt),
+        |searcher| searcher.seen,
+    )?;
     let mut all = Sightings::default();
-    for seen in share_out(&batches, start, work, |searcher| searcher.seen)? {
-        for (value, sightings) in seen.of {
-            all.of.entry(value).or_default().extend(sightings);
+    for seen in results {
+        for (value, sightings) in seen.by_value {
+            all.by_value.entry(value).or_default().extend(sightings);
         }
         all.gaps.extend(seen.gaps);
-        all.verdicts.extend(seen.verdicts);
-        all.notable_passages.extend(seen.notable_passages);
+        all.outcomes.extend(seen.outcomes);
+        all.unclean_metadata.extend(seen.unclean_metadata);
     }
-    // Of two versions with one mark, a notable one must have the last word.
-    all.verdicts.sort_by_key(|(_, verdict)| *verdict == Verdict::Notable);
+    // Of two versions with one key, an unclean one must come last, so that it is the one kept.
+    all.outcomes.sort_by_key(|(_, outcome)| *outcome == SearchOutcome::Unclean);
     Ok(all)
 }
 
@@ -128,13 +118,13 @@ impl<'a> Searcher<'a> {
     }
 
     /// All the secrets of a text that has been read before.
-    pub(super) fn secrets_in(&mut self, holder: Holder<'_>) -> Matches {
-        let path = holder.path();
-        match holder {
-            Holder::Passage(passage) => {
-                self.matcher.secrets_in(&path, &passage.text(&self.objects).unwrap_or_default())
+    pub(super) fn secrets_in(&mut self, text: SearchedText<'_>) -> Matches {
+        let path = text.path();
+        match text {
+            SearchedText::Metadata(metadata) => {
+                self.matcher.secrets_in(&path, &metadata.text(&self.objects).unwrap_or_default())
             }
-            Holder::File(version) => {
+            SearchedText::File(version) => {
                 let bytes = self.objects.read(version.blob, Kind::Blob).unwrap_or_default();
                 match decode_file(&path, &bytes) {
                     Some(text) => self.matcher.secrets_in(&path, &text),
@@ -144,82 +134,109 @@ impl<'a> Searcher<'a> {
         }
     }
 
-    fn visit_passage(&mut self, passage: &'a Passage) {
-        let (path, source) = (passage.path(), passage.source);
-        let verdict = match passage.text(&self.objects) {
+    fn visit_batch(&mut self, batch: &Batch<'a>, interrupt: &AtomicBool) -> Result<(), Error> {
+        self.objects.expect_unrelated_objects();
+        match *batch {
+            Batch::Versions(versions) => {
+                for version in versions {
+                    Error::check(interrupt)?;
+                    let outcome = self.visit_version(version);
+                    self.seen.outcomes.push((VersionKey::of(version), outcome));
+                }
+            }
+            Batch::Metadata(texts) => {
+                for metadata in texts {
+                    self.visit_metadata(metadata);
+                }
+            }
+        }
+        Error::check(interrupt)
+    }
+
+    fn visit_metadata(&mut self, metadata: &'a MetadataText) {
+        let (path, provenance) = (metadata.path(), metadata.provenance);
+        let outcome = match metadata.text(&self.objects) {
             Ok(text) => {
                 let weights = self.matcher.weigh(&path, &text);
-                self.record(weights, source, Holder::Passage(passage))
+                self.record(weights, provenance, SearchedText::Metadata(metadata))
             }
             Err(unreadable) => {
-                self.seen.gaps.push(unreadable.gap(source.place(path.as_str())));
-                Verdict::Notable
+                self.seen.gaps.push(unreadable.gap(provenance.locate(path.as_str())));
+                SearchOutcome::Unclean
             }
         };
-        if verdict == Verdict::Notable {
-            self.seen.notable_passages.insert(source.commit);
+        if outcome == SearchOutcome::Unclean {
+            self.seen.unclean_metadata.insert(provenance.commit);
         }
     }
 
-    /// Records the secrets of `version` that none of its known versions has.
-    fn visit_version(&mut self, version: &'a Version) -> Verdict {
-        let (path, mut source) = (&version.path, version.source);
-        if !is_source(path) && self.objects.starts_opaque(version.blob) {
-            return Verdict::Binary;
+    /// Records the secrets of `version` that none of its previous versions has.
+    fn visit_version(&mut self, version: &'a Version) -> SearchOutcome {
+        let (path, mut provenance) = (&version.path, version.provenance);
+        if !is_source(path) && self.objects.starts_as_binary(version.blob) {
+            return SearchOutcome::Binary;
         }
         let bytes = match self.objects.read(version.blob, Kind::Blob) {
             Ok(bytes) => bytes,
             Err(unreadable) => {
-                self.seen.gaps.push(unreadable.gap(source.place(path.as_str())));
-                return Verdict::Notable;
+                self.seen.gaps.push(unreadable.gap(provenance.locate(path.as_str())));
+                return SearchOutcome::Unclean;
             }
         };
         let mut new = match decode_file(path, &bytes) {
-            Some(text) => self.weigh_changes(path, &text, version.known.first()),
+            Some(text) => self.weigh_changes(path, &text, version.previous.first()),
             None if ArchiveFormat::of(&bytes).is_some() => {
                 self.matcher.secrets_in_archive(path, &bytes).into()
             }
-            None => return Verdict::Binary,
+            None => return SearchOutcome::Binary,
         };
-        for &id in &version.known {
-            if new.of.is_empty() {
+        for &id in &version.previous {
+            if new.by_value.is_empty() {
                 break;
             }
             let Ok(old) = self.objects.read(id, Kind::Blob) else {
-                source.role = Role::Held;
+                provenance.relation = Relation::MaybeInherited;
                 continue;
             };
-            let known = match decode_file(path, &old) {
+            let previous = match decode_file(path, &old) {
                 Some(old) => self.matcher.weigh_again(path, &old, &new),
                 None => self.matcher.secrets_in_archive(path, &old).into(),
             };
-            new.of.retain(|value, weight| known.of.get(value).is_none_or(|old| old < weight));
+            new.by_value.retain(|value, weight| {
+                previous.by_value.get(value).is_none_or(|old| old < weight)
+            });
         }
-        self.record(new, source, Holder::File(version))
+        self.record(new, provenance, SearchedText::File(version))
     }
 
     /// A secret that the `old` version lacks depends on some byte that differs from it, so only
     /// the surroundings of those bytes are matched.
     fn weigh_changes(&mut self, path: &RepoPath, text: &str, old: Option<&ObjectId>) -> Weights {
         let old = old.and_then(|&id| self.objects.read(id, Kind::Blob).ok());
-        match old.as_ref().and_then(|old| decode_file(path, old)) {
-            Some(old) => self.matcher.weigh_near(
-                path,
-                text,
-                &changed_ranges(old.as_bytes(), text.as_bytes()),
-            ),
-            None => self.matcher.weigh(path, text),
-        }
+        let Some(old) = old.as_ref().and_then(|old| decode_file(path, old)) else {
+            return self.matcher.weigh(path, text);
+        };
+        let changed = changed_ranges(old.as_bytes(), text.as_bytes());
+        self.matcher.weigh_near(path, text, &changed)
     }
 
-    fn record(&mut self, weights: Weights, source: Source, holder: Holder<'a>) -> Verdict {
-        if weights.of.is_empty() && weights.gaps.is_empty() {
-            return Verdict::Clean;
+    fn record(
+        &mut self,
+        weights: Weights,
+        provenance: Provenance,
+        text: SearchedText<'a>,
+    ) -> SearchOutcome {
+        if weights.by_value.is_empty() && weights.gaps.is_empty() {
+            return SearchOutcome::Clean;
         }
-        self.seen.gaps.extend(weights.gaps.into_iter().map(|gap| source.place_gap(gap)));
-        for (value, weight) in weights.of {
-            self.seen.of.entry(value).or_default().push(Sighting { weight, source, holder });
+        self.seen.gaps.extend(weights.gaps.into_iter().map(|gap| provenance.locate_gap(gap)));
+        for (value, weight) in weights.by_value {
+            self.seen.by_value.entry(value).or_default().push(Sighting {
+                weight,
+                provenance,
+                text,
+            });
         }
-        Verdict::Notable
+        SearchOutcome::Unclean
     }
 }

@@ -6,10 +6,10 @@ use gix::ObjectId;
 use gix::hashtable::HashMap;
 use smith_finding::{Gap, RepoPath};
 
-use super::ledger::{Ledger, Mark, Verdict};
-use super::passages::{Content, Passage};
-use super::{HistoryOptions, share_out};
-use crate::objects::{CommitHeader, Objects};
+use super::commit_cache::{CommitCache, SearchOutcome, VersionKey};
+use super::metadata::{MetadataKind, MetadataText};
+use super::{HistoryOptions, run_batches};
+use crate::objects::{CommitHeader, Objects, Unreadable};
 use crate::range::CommitRange;
 use crate::tree_diff::TreeDiff;
 use crate::{Error, Repository};
@@ -22,56 +22,57 @@ const BATCH: usize = 64;
 pub(super) struct Version {
     pub(super) path: RepoPath,
     pub(super) blob: ObjectId,
-    /// The versions whose secrets are not news.
-    pub(super) known: Vec<ObjectId>,
-    pub(super) source: Source,
+    /// What the commit's parents have at this path. A secret that one of them has is not new.
+    pub(super) previous: Vec<ObjectId>,
+    pub(super) provenance: Provenance,
 }
 
-/// Where a version was seen. The least source of a secret is where it came from.
+/// Where a text was seen. The fields are in the order that sorts a secret's origin first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Source {
+pub(super) struct Provenance {
     /// A cherry-picked secret is reported on the scanned branch.
     pub(super) is_other_branch: bool,
     /// The commit date, raised to follow those of all its parents.
     pub(super) sequence: i64,
-    pub(super) role: Role,
+    pub(super) relation: Relation,
     /// For what is outside any commit, the object that holds it.
     pub(super) commit: ObjectId,
     pub(super) authored: i64,
 }
 
-/// What a commit did with a version.
+/// How a text is related to the object that it was seen in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Role {
-    /// None of its parents has it.
+pub(super) enum Relation {
+    /// The commit has it, and none of its parents does.
     Added,
-    /// It has it, and may have inherited it from commits that are out of sight.
-    Held,
-    /// It is no commit, but a tag, a note or a tagged file.
-    Attached,
+    /// The commit has it, but so may parents that were not read.
+    MaybeInherited,
+    /// The object is a tag, a note or a tagged file.
+    Annotation,
     /// There is no object: the text is the name of a reference.
-    Named,
+    ReferenceName,
 }
 
+/// What a scan of history has to search.
 #[derive(Default)]
-pub(super) struct Listed {
+pub(super) struct SearchList {
     pub(super) versions: Vec<Version>,
     /// The commits' messages, and the names of the files that they added.
-    pub(super) passages: Vec<Passage>,
+    pub(super) metadata: Vec<MetadataText>,
     pub(super) gaps: Vec<Gap>,
-    /// The versions that need no search, since the ledger has their verdict.
-    pub(super) settled: std::collections::HashMap<Mark, Verdict>,
+    /// The versions that need no search, since the cache has their outcome.
+    pub(super) cached: std::collections::HashMap<VersionKey, SearchOutcome>,
     /// The commits that were compared with all their parents, with the versions that each brought.
-    pub(super) read_whole: Vec<(ObjectId, Vec<Mark>)>,
+    pub(super) complete_commits: Vec<(ObjectId, Vec<VersionKey>)>,
 }
 
 /// Every version once, by path and then newest first, which is the order that packs store them in.
 pub(super) fn list(
     repository: &Repository,
     range: &CommitRange,
-    ledger: &Ledger,
+    commit_cache: &CommitCache,
     options: &HistoryOptions<'_>,
-) -> Result<Listed, Error> {
+) -> Result<SearchList, Error> {
     let sequences = range.sequences();
     let commits: Vec<_> = range.commits.iter().filter_map(|id| range.header(id)).zip(0..).collect();
     let batches: Vec<_> = commits.chunks(BATCH).collect();
@@ -80,26 +81,28 @@ pub(super) fn list(
         is_subfolder: repository.subfolder.is_some(),
         range,
         sequences: &sequences,
-        ledger,
+        commit_cache,
         options,
-        listed: Listed::default(),
+        list: SearchList::default(),
     };
-    let work = |lister: &mut Lister<'_>, batch: &&[(&CommitHeader, usize)]| {
-        lister.objects.move_on();
-        batch.iter().try_for_each(|&(commit, index)| lister.visit(commit, index))
-    };
-    let mut all = Listed::default();
-    for listed in share_out(&batches, start, work, |lister| lister.listed)? {
-        all.versions.extend(listed.versions);
-        all.passages.extend(listed.passages);
-        all.gaps.extend(listed.gaps);
-        all.settled.extend(listed.settled);
-        all.read_whole.extend(listed.read_whole);
+    let lists = run_batches(
+        &batches,
+        start,
+        |lister, batch| lister.visit_batch(batch),
+        |lister| lister.list,
+    )?;
+    let mut all = SearchList::default();
+    for list in lists {
+        all.versions.extend(list.versions);
+        all.metadata.extend(list.metadata);
+        all.gaps.extend(list.gaps);
+        all.cached.extend(list.cached);
+        all.complete_commits.extend(list.complete_commits);
     }
     all.versions.sort_unstable();
-    all.versions.dedup_by(|a, b| (a.blob, &a.known, &a.path) == (b.blob, &b.known, &b.path));
+    all.versions.dedup_by(|a, b| (a.blob, &a.previous, &a.path) == (b.blob, &b.previous, &b.path));
     for of_path in all.versions.chunk_by_mut(|a, b| a.path == b.path) {
-        of_path.sort_by_key(|version| std::cmp::Reverse(version.source.sequence));
+        of_path.sort_by_key(|version| std::cmp::Reverse(version.provenance.sequence));
     }
     Ok(all)
 }
@@ -110,24 +113,30 @@ struct Lister<'a> {
     range: &'a CommitRange,
     /// Has exactly the commits of the range.
     sequences: &'a HashMap<ObjectId, i64>,
-    ledger: &'a Ledger,
+    commit_cache: &'a CommitCache,
     options: &'a HistoryOptions<'a>,
-    listed: Listed,
+    list: SearchList,
 }
 
 impl Lister<'_> {
+    fn visit_batch(&mut self, commits: &[(&CommitHeader, usize)]) -> Result<(), Error> {
+        self.objects.expect_unrelated_objects();
+        for &(commit, index) in commits {
+            self.visit(commit, index)?;
+        }
+        Ok(())
+    }
+
     /// `index` is the commit's place in the range.
     fn visit(&mut self, commit: &CommitHeader, index: usize) -> Result<(), Error> {
         Error::check(self.options.interrupt)?;
-        let is_other_branch = index >= self.range.on_tip;
-        let source = |role| Source {
-            is_other_branch,
+        let added = Provenance {
+            is_other_branch: index >= self.range.on_tip,
             sequence: self.sequences[&commit.id],
-            role,
+            relation: Relation::Added,
             commit: commit.id,
             authored: commit.authored,
         };
-        let (added, held) = (source(Role::Added), source(Role::Held));
         let parents: Option<Vec<_>> =
             commit.parents.iter().map(|id| self.range.header(id)).collect();
         let parents = parents.filter(|_| !commit.is_shallow);
@@ -138,47 +147,55 @@ impl Lister<'_> {
         // Where history goes out of sight, what the tip still has is left to the scan of the tree.
         let is_oldest = commit.parents.iter().any(|id| !self.sequences.contains_key(id));
         if parents.is_none() || (is_oldest && index < self.range.within_depth) {
-            self.compare(commit, self.range.tip().as_slice(), held)?;
+            let inherited = Provenance { relation: Relation::MaybeInherited, ..added };
+            self.compare(commit, self.range.tip().as_slice(), inherited)?;
         }
         Ok(())
     }
 
-    /// Lists what `commit` adds to its `parents`, but for what the ledger vouches for.
+    /// Lists what `commit` adds to its `parents`, less what the cache knows is clean.
     fn list_additions(
         &mut self,
         commit: &CommitHeader,
         parents: &[&CommitHeader],
-        source: Source,
+        provenance: Provenance,
     ) -> Result<(), Error> {
-        let known = self.ledger.versions_of(commit.id);
-        let settled =
-            known.into_iter().flatten().filter(|(_, verdict)| *verdict != Verdict::Notable);
-        let settled: Vec<_> = settled.copied().collect();
-        self.listed.settled.extend(settled.iter().copied());
-        if known.is_some_and(|all| all.len() == settled.len()) {
+        let previous = self.commit_cache.versions_of(commit.id);
+        let cached = previous
+            .into_iter()
+            .flatten()
+            .filter(|(_, outcome)| *outcome != SearchOutcome::Unclean);
+        let cached: Vec<_> = cached.copied().collect();
+        self.list.cached.extend(cached.iter().copied());
+        if previous.is_some_and(|all| all.len() == cached.len()) {
             return Ok(());
         }
 
-        let (first_version, gaps_before) = (self.listed.versions.len(), self.listed.gaps.len());
-        let role = self.compare(commit, parents, source)?;
-        self.list_message(commit, parents, source);
-        let brought = self.listed.versions.split_off(first_version);
-        let marks: Vec<_> = brought.iter().map(Mark::of).collect();
-        let settled: HashSet<_> = settled.into_iter().map(|(mark, _)| mark).collect();
-        for (version, mark) in brought.into_iter().zip(&marks) {
-            if !settled.contains(mark) {
-                self.listed.versions.push(version);
+        let (first_version, gaps_before) = (self.list.versions.len(), self.list.gaps.len());
+        let relation = self.compare(commit, parents, provenance)?;
+        self.list_message(commit, parents, provenance);
+        let brought = self.list.versions.split_off(first_version);
+        let version_keys: Vec<_> = brought.iter().map(VersionKey::of).collect();
+        let cached: HashSet<_> = cached.into_iter().map(|(version_key, _)| version_key).collect();
+        for (version, version_key) in brought.into_iter().zip(&version_keys) {
+            if !cached.contains(version_key) {
+                self.list.versions.push(version);
             }
         }
-        if role == Role::Added && self.listed.gaps.len() == gaps_before {
-            self.listed.read_whole.push((commit.id, marks));
+        if relation == Relation::Added && self.list.gaps.len() == gaps_before {
+            self.list.complete_commits.push((commit.id, version_keys));
         }
         Ok(())
     }
 
-    fn list_message(&mut self, commit: &CommitHeader, parents: &[&CommitHeader], source: Source) {
+    fn list_message(
+        &mut self,
+        commit: &CommitHeader,
+        parents: &[&CommitHeader],
+        provenance: Provenance,
+    ) {
         if self.concerns_scanned_folder(commit, parents) {
-            self.listed.passages.push(Passage { content: Content::Commit, source });
+            self.list.metadata.push(MetadataText { kind: MetadataKind::Commit, provenance });
         }
     }
 
@@ -186,38 +203,41 @@ impl Lister<'_> {
         if !self.is_subfolder {
             return true;
         }
-        let tree =
-            |commit: &CommitHeader| self.objects.scanned_tree(commit.root, |_| {}).ok().flatten();
-        match parents {
-            [] => tree(commit).is_some(),
-            _ => parents.iter().all(|parent| tree(parent) != tree(commit)),
+        let own = self.tree_of(commit).ok().flatten();
+        if parents.is_empty() {
+            return own.is_some();
         }
+        parents.iter().all(|parent| self.tree_of(parent).ok().flatten() != own)
     }
 
-    /// Lists the files of `commit` that none of `others` has, and returns their role.
+    /// The scanned folder's tree in `commit`, if it has that folder.
+    fn tree_of(&self, commit: &CommitHeader) -> Result<Option<ObjectId>, Unreadable> {
+        self.objects.scanned_tree(commit.root, |_| {})
+    }
+
+    /// Lists the files of `commit` that none of `others` has, and returns their relation.
     fn compare(
         &mut self,
         commit: &CommitHeader,
         others: &[&CommitHeader],
-        mut source: Source,
-    ) -> Result<Role, Error> {
-        let tree = |commit: &CommitHeader| self.objects.scanned_tree(commit.root, |_| {});
-        let own = match tree(commit) {
+        mut provenance: Provenance,
+    ) -> Result<Relation, Error> {
+        let own = match self.tree_of(commit) {
             Ok(Some(own)) => own,
-            Ok(None) => return Ok(source.role),
+            Ok(None) => return Ok(provenance.relation),
             Err(unreadable) => {
-                self.listed.gaps.push(unreadable.gap(source.place("./")));
-                return Ok(source.role);
+                self.list.gaps.push(unreadable.gap(provenance.locate("./")));
+                return Ok(provenance.relation);
             }
         };
-        let others: Vec<_> = others.iter().map(|other| tree(other)).collect();
+        let others: Vec<_> = others.iter().map(|other| self.tree_of(other)).collect();
         let trees: Vec<_> = others.iter().flatten().flatten().copied().collect();
         let diff = TreeDiff::between(&self.objects, own, &trees)?;
         if diff.lacks_a_parent || others.iter().any(Result::is_err) {
-            source.role = Role::Held;
+            provenance.relation = Relation::MaybeInherited;
         }
         for (folder, unreadable) in diff.unreadable {
-            self.listed.gaps.push(unreadable.gap(source.place(&format!("./{folder}"))));
+            self.list.gaps.push(unreadable.gap(provenance.locate(&format!("./{folder}"))));
         }
         let mut new_names = String::new();
         for file in diff.files.into_iter().chain(diff.links) {
@@ -227,32 +247,35 @@ impl Lister<'_> {
                     if file.before.is_empty() {
                         new_names.extend([path.as_str(), "\n"]);
                     }
-                    let version = Version { path, blob: file.blob, known: file.before, source };
-                    self.listed.versions.push(version);
+                    let version =
+                        Version { path, blob: file.blob, previous: file.before, provenance };
+                    self.list.versions.push(version);
                 }
-                Err(error) => self.listed.gaps.push(Gap::new(source.place(&file.path), error)),
+                Err(error) => self.list.gaps.push(Gap::new(provenance.locate(&file.path), error)),
             }
         }
         if !new_names.is_empty() {
-            self.listed.passages.push(Passage { content: Content::FileNames(new_names), source });
+            self.list
+                .metadata
+                .push(MetadataText { kind: MetadataKind::FileNames(new_names), provenance });
         }
-        Ok(source.role)
+        Ok(provenance.relation)
     }
 }
 
-impl Source {
-    /// The source of text that no commit holds. Any commit that has the same secret comes first.
-    pub(super) fn outside(object: ObjectId, role: Role) -> Self {
-        Self { is_other_branch: true, sequence: i64::MAX, role, commit: object, authored: 0 }
+impl Provenance {
+    /// The provenance of text that no commit holds. Any commit that has the same secret comes first.
+    pub(super) fn outside(object: ObjectId, relation: Relation) -> Self {
+        Self { is_other_branch: true, sequence: i64::MAX, relation, commit: object, authored: 0 }
     }
 
     /// `gap`, which is about a path, in this version of it.
-    pub(super) fn place_gap(&self, gap: Gap) -> Gap {
-        Gap::new(self.place(&gap.subject), gap.reason)
+    pub(super) fn locate_gap(&self, gap: Gap) -> Gap {
+        Gap::new(self.locate(&gap.subject), gap.reason)
     }
 
-    pub(super) fn place(&self, path: &str) -> String {
-        let holder = if self.role == Role::Attached { "object" } else { "commit" };
-        format!("{path} in {holder} {}", self.commit.to_hex_with_len(7))
+    pub(super) fn locate(&self, path: &str) -> String {
+        let text = if self.relation == Relation::Annotation { "object" } else { "commit" };
+        format!("{path} in {text} {}", self.commit.to_hex_with_len(7))
     }
 }

@@ -254,6 +254,18 @@ fn every_kind_of_checkout_has_the_same_history() {
 }
 
 #[test]
+fn a_submodules_history_is_named_as_not_scanned() {
+    let repo = Fixture::new();
+    let first = repo.commit(".gitmodules", "[submodule \"lib\"]\npath = lib\n");
+    std::fs::create_dir(repo.root().join("lib")).unwrap();
+    repo.git(&["update-index", "--add", "--cacheinfo", &format!("160000,{first},lib")]);
+    repo.commit_all();
+    let (_, coverage) = scan(&repo.open(), Depth::default());
+    let gaps: Vec<_> = coverage.gaps.iter().map(ToString::to_string).collect();
+    assert_eq!(gaps, ["lib: a submodule's own history was not scanned"]);
+}
+
+#[test]
 fn a_repository_with_sha256_ids_is_scanned() {
     let repo = Fixture::init(&["--object-format=sha256"]);
     let leaked = repo.commit("a.py", leak(1));

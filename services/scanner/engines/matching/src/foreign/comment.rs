@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use aho_corasick::AhoCorasick;
+use regex::bytes::{Regex, RegexBuilder};
 use smith_source::Language;
 
 use super::kinds::{self, Kinds, Weakness};
@@ -39,14 +39,28 @@ const MARKERS: [(&str, Marker); 10] = [
     ("zizmor: ignore[", Marker::Zizmor),
 ];
 
-static FINDER: LazyLock<AhoCorasick> = LazyLock::new(|| {
-    let mut builder = AhoCorasick::builder();
-    builder.ascii_case_insensitive(true).build(MARKERS.map(|(text, _)| text)).expect("it is small")
+/// Unlike Aho-Corasick, a regex still searches with SIMD when it ignores case.
+static FINDER: LazyLock<Regex> = LazyLock::new(|| {
+    let any_marker = MARKERS.map(|(text, _)| regex::escape(text)).join("|");
+    let mut builder = RegexBuilder::new(&any_marker);
+    builder.case_insensitive(true).unicode(false).build().expect("the markers are escaped")
 });
 
-/// Which code a comment speaks of.
+impl Marker {
+    fn spelt(text: &str) -> Option<Self> {
+        let (_, marker) = MARKERS.iter().find(|(own, _)| own.eq_ignore_ascii_case(text))?;
+        Some(*marker)
+    }
+
+    /// These scanners take the words anywhere on a line, since JSON has no comments.
+    fn works_outside_comments(self) -> bool {
+        matches!(self, Self::SecretAllowed | Self::Pragma | Self::CheckovAnnotation)
+    }
+}
+
+/// Which code a comment applies to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Reach {
+pub(super) enum Extent {
     Line,
     NextLine,
     /// Its own line or, if it stands alone, the lines beside it.
@@ -64,9 +78,9 @@ pub(super) enum Reach {
     File,
 }
 
-/// Which weaknesses a comment speaks of.
+/// Which weaknesses a comment applies to.
 #[derive(Debug)]
-pub(super) enum About {
+pub(super) enum Subject {
     /// It names checks of these kinds.
     Named(Kinds),
     /// It names no check, and its scanner looks for these kinds.
@@ -75,7 +89,7 @@ pub(super) enum About {
     Anything,
 }
 
-impl About {
+impl Subject {
     pub(super) fn includes(&self, weakness: &Weakness) -> bool {
         match self {
             Self::Named(kinds) => kinds.iter().any(|kind| kind.includes(weakness)),
@@ -95,13 +109,13 @@ pub(super) struct Comment {
     pub(super) span: Range<usize>,
     /// Whether no code comes before it on its line.
     pub(super) is_alone: bool,
-    pub(super) reach: Reach,
-    pub(super) about: About,
+    pub(super) extent: Extent,
+    pub(super) subject: Subject,
 }
 
 /// Whether `text` may hold such a comment.
 pub(super) fn has_marker(text: &str) -> bool {
-    FINDER.is_match(text)
+    FINDER.is_match(text.as_bytes())
 }
 
 /// The comments of `document`, in order.
@@ -109,34 +123,24 @@ pub(super) fn comments(document: &Document<'_>) -> Vec<Comment> {
     let text = document.text;
     let mut cursor = Cursor::new(text);
     let mut comments = Vec::new();
-    for found in FINDER.find_iter(text) {
-        let before = &text[text.floor_char_boundary(found.start().saturating_sub(MAX_COMMENT_BYTES))
-            ..found.start()];
-        let after = &text[found.end()..text.floor_char_boundary(found.end() + MAX_COMMENT_BYTES)];
-        let place = Place {
-            language: document.written_in,
-            before: before.rsplit('\n').next().unwrap_or(before),
-            after: after.lines().next().unwrap_or_default(),
-        };
-        let marker = MARKERS[found.pattern()].1;
-        if place.before.ends_with(is_in_a_name) {
+    for found in FINDER.find_iter(text.as_bytes()).map(|found| found.range()) {
+        let Some(marker) = Marker::spelt(&text[found.clone()]) else { continue };
+        let line = MarkerLine::around(document, &found);
+        if line.before.ends_with(is_in_a_name) {
             continue;
         }
-        let Some((reach, about)) = place.read(marker) else { continue };
-        // These scanners take the words anywhere on a line, since JSON has no comments.
-        let needs_no_comment =
-            matches!(marker, Marker::SecretAllowed | Marker::Pragma | Marker::CheckovAnnotation);
-        if needs_no_comment || document.is_comment(found.start()) {
-            comments.push(Comment {
-                line: cursor.advance(found.start()).line,
-                span: found.start()..found.end() + place.after.trim_end().len(),
-                is_alone: !place
-                    .before
-                    .contains(|sign: char| sign.is_alphanumeric() || ")]}".contains(sign)),
-                reach,
-                about,
-            });
+        let Some((extent, subject)) = line.read(marker) else { continue };
+        if !marker.works_outside_comments() && !document.is_comment(found.start) {
+            continue;
         }
+        let follows_code = line.before.contains(|c: char| c.is_alphanumeric() || ")]}".contains(c));
+        comments.push(Comment {
+            line: cursor.advance(found.start).line,
+            span: found.start..found.end + line.after.trim_end().len(),
+            is_alone: !follows_code,
+            extent,
+            subject,
+        });
     }
     comments
 }
@@ -160,69 +164,82 @@ fn lists(names: &[String], word: &str) -> bool {
 }
 
 /// A marker's line, without the marker.
-struct Place<'t> {
+struct MarkerLine<'t> {
     language: Option<Language>,
     before: &'t str,
     after: &'t str,
 }
 
-impl Place<'_> {
+impl<'t> MarkerLine<'t> {
+    fn around(document: &Document<'t>, marker: &Range<usize>) -> Self {
+        let text = document.text;
+        let start = text.floor_char_boundary(marker.start.saturating_sub(MAX_COMMENT_BYTES));
+        let end = text.floor_char_boundary(marker.end + MAX_COMMENT_BYTES);
+        Self {
+            language: document.language,
+            before: text[start..marker.start].rsplit('\n').next().unwrap_or_default(),
+            after: text[marker.end..end].lines().next().unwrap_or_default(),
+        }
+    }
     /// What the marker says; `None` if its scanner would not obey it here.
-    fn read(&self, marker: Marker) -> Option<(Reach, About)> {
+    fn read(&self, marker: Marker) -> Option<(Extent, Subject)> {
         let follows_hash = self.before.trim_end().ends_with('#');
         let ends_word = !self.after.starts_with(is_in_a_name);
         match (marker, self.language) {
             (Marker::Nosec, Some(Language::Python)) if follows_hash && ends_word => {
-                Some((Reach::Call, self.bandit()))
+                Some((Extent::Call, self.bandit()))
             }
             (Marker::Nosec, Some(Language::Go)) if self.before.ends_with('#') && ends_word => {
-                Some((Reach::CallOrBelow, self.gosec()))
+                Some((Extent::CallOrBelow, self.gosec()))
             }
-            (Marker::GosecDisable, Some(Language::Go)) => Some((Reach::CallOrBelow, self.gosec())),
+            (Marker::GosecDisable, Some(Language::Go)) => Some((Extent::CallOrBelow, self.gosec())),
             (Marker::Noqa, Some(Language::Python)) => self.ruff(),
-            (Marker::Nosemgrep, _) => Some((Reach::Start, self.semgrep()?)),
-            (Marker::SecretAllowed, _) => Some((Reach::Line, About::Named(kinds::credentials()))),
+            (Marker::Nosemgrep, _) => Some((Extent::Start, self.semgrep()?)),
+            (Marker::SecretAllowed, _) => {
+                Some((Extent::Line, Subject::Named(kinds::credentials())))
+            }
             (Marker::Pragma, _) => {
-                Some((self.detect_secrets()?, About::Named(kinds::credentials())))
+                Some((self.detect_secrets()?, Subject::Named(kinds::credentials())))
             }
             (Marker::CheckovSkip, _) => Some(checkov(self.after)),
             (Marker::CheckovAnnotation, Some(Language::Yaml)) => {
-                let (_, about) = checkov(self.after.split_once(':')?.1);
-                Some((Reach::Resource, about))
+                let (_, subject) = checkov(self.after.split_once(':')?.1);
+                Some((Extent::Resource, subject))
             }
             (Marker::Zizmor, Some(Language::Yaml)) if follows_hash => {
                 let (audits, _) = self.after.split_once(']')?;
-                let is_named = |audit: &String| audits.split(',').any(|name| name.trim() == audit);
-                let kinds = kinds::matching(|kind| kind.zizmor.iter().any(is_named));
-                Some((Reach::YamlNode, About::Named(kinds)))
+                let kinds = kinds::matching(|kind| {
+                    audits.split(',').any(|name| kind.zizmor.iter().any(|own| own == name.trim()))
+                });
+                Some((Extent::YamlNode, Subject::Named(kinds)))
             }
             _ => None,
         }
     }
 
     /// Bandit takes each word up to the next `#` that is a test's code or name, and skips the rest.
-    fn bandit(&self) -> About {
+    fn bandit(&self) -> Subject {
         let tests = self.after.split('#').next().unwrap_or_default();
         let kinds = kinds::matching(|kind| words(tests).any(|word| lists(&kind.bandit, word)));
         if kinds.is_empty() && !words(tests).any(|word| is_code(word, 'B')) {
-            return About::Bare(kinds::matching(|kind| !kind.bandit.is_empty()));
+            return Subject::Bare(kinds::matching(|kind| !kind.bandit.is_empty()));
         }
-        About::Named(kinds)
+        Subject::Named(kinds)
     }
 
-    fn gosec(&self) -> About {
+    fn gosec(&self) -> Subject {
         let rules = self.after.split("--").next().unwrap_or_default();
         if !words(rules).any(|word| is_code(word, 'G')) {
-            return About::Bare(kinds::matching(|kind| !kind.gosec.is_empty()));
+            return Subject::Bare(kinds::matching(|kind| !kind.gosec.is_empty()));
         }
-        About::Named(kinds::matching(|kind| words(rules).any(|word| lists(&kind.gosec, word))))
+        Subject::Named(kinds::matching(|kind| words(rules).any(|word| lists(&kind.gosec, word))))
     }
 
     /// Ruff and Flake8 number Bandit's tests with an `S`. A bare `noqa` is nearly always about style.
-    fn ruff(&self) -> Option<(Reach, About)> {
-        let reach = match self.before.replace([' ', '\t'], "").as_str() {
-            "#ruff:" | "#flake8:" => Reach::File,
-            before if before.ends_with('#') => Reach::Call,
+    fn ruff(&self) -> Option<(Extent, Subject)> {
+        let extent = match self.before.replace([' ', '\t'], "").as_str() {
+            "#ruff:" | "#flake8:" => Extent::File,
+            before if before.ends_with('#') => Extent::Call,
             _ => return None,
         };
         let list = self.after.trim_start().strip_prefix(':')?;
@@ -235,45 +252,46 @@ impl Place<'_> {
             return None;
         }
         let kinds = kinds::matching(|kind| tests.iter().any(|test| lists(&kind.bandit, test)));
-        Some((reach, About::Named(kinds)))
+        Some((extent, Subject::Named(kinds)))
     }
 
-    fn semgrep(&self) -> Option<About> {
+    fn semgrep(&self) -> Option<Subject> {
         let after = self.after.to_lowercase();
         let after = after.strip_prefix("grep").unwrap_or(&after);
         if after.starts_with(is_in_a_name) {
             return None;
         }
         let Some(list) = after.trim_start().strip_prefix([':', '=']) else {
-            return Some(About::Anything);
+            return Some(Subject::Anything);
         };
         let mut ids = list.split([',', ' ', '\t']).filter(|id| !id.is_empty());
-        let Some(first) = ids.next() else { return Some(About::Anything) };
+        let Some(first) = ids.next() else { return Some(Subject::Anything) };
         // A reason may follow the ids, and its words name no rule.
-        let is_an_id = |id: &&str| id.starts_with(char::is_alphabetic) && id.contains(['.', '-']);
-        let ids = [first].into_iter().chain(ids.take_while(is_an_id));
-        Some(About::Named(ids.flat_map(kinds::of_semgrep).collect()))
+        let further =
+            ids.take_while(|id| id.starts_with(char::is_alphabetic) && id.contains(['.', '-']));
+        let ids = [first].into_iter().chain(further);
+        Some(Subject::Named(ids.flat_map(kinds::of_semgrep).collect()))
     }
 
-    fn detect_secrets(&self) -> Option<Reach> {
+    fn detect_secrets(&self) -> Option<Extent> {
         let opener = self.before.trim_end();
         if !["#", "//", "/*", "'", "--"].iter().any(|sign| opener.ends_with(sign)) {
             return None;
         }
         match words(self.after).take(3).collect::<Vec<_>>()[..] {
-            ["allowlist" | "whitelist", "secret", ..] => Some(Reach::Line),
-            ["allowlist", "nextline", "secret"] => Some(Reach::NextLine),
+            ["allowlist" | "whitelist", "secret", ..] => Some(Extent::Line),
+            ["allowlist", "nextline", "secret"] => Some(Extent::NextLine),
             _ => None,
         }
     }
 }
 
 /// Reads a list such as `CKV_AWS_20,CKV_AWS_57:a reason`.
-fn checkov(text: &str) -> (Reach, About) {
+fn checkov(text: &str) -> (Extent, Subject) {
     let list = text.split([':', '=']).next().unwrap_or_default();
     let is_about_secrets = words(list).all(|id| id.starts_with("CKV_SECRET_"));
-    let reach = if is_about_secrets { Reach::Neighbours } else { Reach::Resource };
+    let extent = if is_about_secrets { Extent::Neighbours } else { Extent::Resource };
     // Checkov excuses a secret only beside the comment, never in its whole resource.
     let ids = words(list).filter(|id| is_about_secrets || !id.starts_with("CKV_SECRET_"));
-    (reach, About::Named(ids.flat_map(kinds::of_checkov).collect()))
+    (extent, Subject::Named(ids.flat_map(kinds::of_checkov).collect()))
 }

@@ -10,7 +10,7 @@ use smith_finding::{Cwe, Finding, SecretKind};
 pub(crate) const TABLE: &str = include_str!("../../../../../../catalog/other-scanners.yaml");
 
 /// Read when a file with a finding first turns out to hold such a comment.
-static KINDS: LazyLock<Vec<Kind>> =
+static KINDS: LazyLock<Vec<WeaknessKind>> =
     LazyLock::new(|| serde_saphyr::from_str(TABLE).expect("the built-in table is tested"));
 
 /// What of a finding decides whether a comment is about it.
@@ -41,12 +41,16 @@ impl Weakness {
             name: format!("{} {}", finding.rule, finding.title).to_lowercase(),
         }
     }
+
+    fn mentions_any(&self, words: &[String]) -> bool {
+        words.iter().any(|word| self.name.contains(word))
+    }
 }
 
 /// One kind of weakness, and each scanner's names for it.
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub(super) struct Kind {
+pub(super) struct WeaknessKind {
     #[serde(rename = "kind")]
     _name: String,
     credentials: bool,
@@ -63,28 +67,28 @@ pub(super) struct Kind {
     semgrep_regex: OnceLock<Regex>,
 }
 
-impl Kind {
+impl WeaknessKind {
     pub(super) fn includes(&self, weakness: &Weakness) -> bool {
         if self.credentials || weakness.is_credential {
             return self.credentials && weakness.is_credential;
         }
-        let is_named = |word: &String| weakness.name.contains(word);
         weakness.cwe.is_some_and(|Cwe(number)| self.cwe.contains(&number))
-            && (self.words.is_empty() || self.words.iter().any(is_named))
-            && !self.but_not.iter().any(is_named)
+            && (self.words.is_empty() || weakness.mentions_any(&self.words))
+            && !weakness.mentions_any(&self.but_not)
     }
 
     fn has_semgrep_rule(&self, id: &str) -> bool {
         let Some(pattern) = &self.semgrep else { return false };
-        let compile = || RegexBuilder::new(pattern).unicode(false).build();
-        let regex = self.semgrep_regex.get_or_init(|| compile().expect("the table is tested"));
+        let regex = self.semgrep_regex.get_or_init(|| {
+            RegexBuilder::new(pattern).unicode(false).build().expect("the table is tested")
+        });
         regex.is_match(id.as_bytes())
     }
 }
 
-pub(super) type Kinds = Vec<&'static Kind>;
+pub(super) type Kinds = Vec<&'static WeaknessKind>;
 
-pub(super) fn matching(is_wanted: impl Fn(&Kind) -> bool) -> Kinds {
+pub(super) fn matching(is_wanted: impl Fn(&WeaknessKind) -> bool) -> Kinds {
     KINDS.iter().filter(|kind| is_wanted(kind)).collect()
 }
 

@@ -1,4 +1,4 @@
-//! The parts of a YAML file that a comment can speak of, told by indentation alone.
+//! The parts of a YAML file that a comment can apply to, told by indentation alone.
 
 use std::ops::RangeInclusive;
 
@@ -16,7 +16,7 @@ impl Node<'_> {
         self.code == "-" || self.code.starts_with("- ")
     }
 
-    fn opens_text(&self) -> bool {
+    fn opens_block_scalar(&self) -> bool {
         let last_word = self.code.rsplit(' ').next().unwrap_or_default();
         matches!(last_word.trim_end_matches(['+', '-']), "|" | ">")
     }
@@ -71,10 +71,10 @@ impl<'t> Yaml<'t> {
     pub(super) fn node_at(&self, line: u32) -> Option<RangeInclusive<u32>> {
         let around = self.around(line);
         let depth = depth_of(self.lines.get(line as usize - 1)?);
-        let holds_as_text = |node: &&Node<'_>| {
-            node.opens_text() && *node.lines.start() < line && node.key_depth() < depth
-        };
-        if around.iter().any(holds_as_text) {
+        let is_in_block_scalar = around.iter().any(|node| {
+            node.opens_block_scalar() && *node.lines.start() < line && node.key_depth() < depth
+        });
+        if is_in_block_scalar {
             return None;
         }
         let own = around.first()?;

@@ -89,11 +89,13 @@ impl<'t> Outline<'t> {
 
     /// Whether the statement, as it runs before a definition, could be what protects it.
     fn may_guard(&self, id: StatementId) -> bool {
-        let statement = &self.statements.all[id];
-        let is_import = IMPORT_WORDS.contains(&self.tokens[statement.first].text);
-        let is_constant =
-            statement.parent.is_none() && self.own_tokens(id).any(|token| token.text == "=");
-        !(self.names_a_scope(id) || is_import || is_constant)
+        let is_top_level = self.statements.all[id].parent.is_none();
+        let is_constant = is_top_level && self.own_tokens(id).any(|token| token.text == "=");
+        !(self.names_a_scope(id) || self.is_import(id) || is_constant)
+    }
+
+    fn is_import(&self, id: StatementId) -> bool {
+        IMPORT_WORDS.contains(&self.tokens[self.statements.all[id].first].text)
     }
 }
 
@@ -121,25 +123,29 @@ impl Definitions<'_> {
     /// The statements outside every function, but for imports: constants, fields and set-up.
     pub fn settings(&self) -> HashSet<String> {
         let outline = &self.outline;
-        let is_setting = |&id: &StatementId| {
-            let statement = &outline.statements.all[id];
-            statement.parent.is_none_or(|parent| outline.is_type(parent))
-                && !outline.names_a_scope(id)
-                && !IMPORT_WORDS.contains(&outline.tokens[statement.first].text)
-        };
-        (0..outline.statements.all.len()).filter(is_setting).map(|id| outline.code_of(id)).collect()
+        let mut settings = HashSet::new();
+        for (id, statement) in outline.statements.all.iter().enumerate() {
+            let is_outside_functions =
+                statement.parent.is_none_or(|parent| outline.is_type(parent));
+            if is_outside_functions && !outline.names_a_scope(id) && !outline.is_import(id) {
+                settings.insert(outline.code_of(id));
+            }
+        }
+        settings
     }
 
     /// The code that precedes `definition` in the blocks around it and may protect it: checks in an
     /// outer function, a class's attributes and filters, middleware at the top of the file.
     pub fn preamble(&self, definition: Definition) -> HashSet<String> {
         let outline = &self.outline;
-        let previous = |&id: &StatementId| outline.statements.all[id].previous;
         let mut preamble = HashSet::new();
-        for around in outline.with_ancestors(definition.statement) {
-            let earlier = std::iter::successors(previous(&around), previous);
-            preamble
-                .extend(earlier.filter(|&id| outline.may_guard(id)).map(|id| outline.code_of(id)));
+        for mut id in outline.with_ancestors(definition.statement) {
+            while let Some(previous) = outline.statements.all[id].previous {
+                if outline.may_guard(previous) {
+                    preamble.insert(outline.code_of(previous));
+                }
+                id = previous;
+            }
         }
         preamble
     }

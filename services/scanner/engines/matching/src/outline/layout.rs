@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use smith_source::Language;
 
 use super::statements::Statements;
-use super::tokens::{Kind, Token};
+use super::tokens::{Token, TokenKind};
 
 /// Parentheses are redundant if they hold all that stands between one of these...
 const BEFORE_VALUE: [&str; 16] = [
@@ -24,7 +24,7 @@ pub(super) fn optional_tokens(tokens: &[Token<'_>], statements: &Statements) -> 
         match (token.text, token.kind) {
             (";" | "\\", _) => optional[index] = true,
             (",", _) => optional[index] = matches!(text_at(index + 1), ")" | "]" | "}"),
-            ("(", Kind::Open { closer }) => {
+            ("(", TokenKind::Open { closer }) => {
                 let before = index.checked_sub(1).map_or("", text_at);
                 let ends_statement = statements.all[statements.of_token[closer]].last == closer;
                 let ends_value = ends_statement || AFTER_VALUE.contains(&text_at(closer + 1));

@@ -6,8 +6,8 @@
 //! indentation and the file's comments and quotes, so it serves every language and never fails.
 
 mod definitions;
+mod extents;
 mod layout;
-mod reach;
 mod statements;
 mod tokens;
 
@@ -18,7 +18,7 @@ use smith_finding::{Anchor, Identity, RepoPath};
 
 pub use self::definitions::{Definition, Definitions};
 use self::statements::{StatementId, Statements, continues_line};
-use self::tokens::{Kind, Token};
+use self::tokens::{Token, TokenKind};
 use crate::document::Document;
 
 /// A larger file is data. It gets no statements, and its findings are known by their lines.
@@ -30,36 +30,11 @@ const MAX_STATEMENT_TOKENS: usize = 200;
 const MAX_NESTING: usize = 64;
 
 /// A block that starts with one of these is part of its function, and defines nothing.
-const CONTROL_WORDS: [&str; 29] = [
-    "if",
-    "elif",
-    "elsif",
-    "elseif",
-    "else",
-    "unless",
-    "for",
-    "foreach",
-    "while",
-    "until",
-    "do",
-    "loop",
-    "switch",
-    "select",
-    "match",
-    "case",
-    "when",
-    "try",
-    "catch",
-    "except",
-    "finally",
-    "begin",
-    "rescue",
-    "ensure",
-    "with",
-    "using",
-    "lock",
-    "synchronized",
-    "defer",
+#[rustfmt::skip]
+const CONTROL_WORDS: &[&str] = &[
+    "if", "elif", "elsif", "elseif", "else", "unless", "for", "foreach", "while", "until", "do",
+    "loop", "switch", "select", "match", "case", "when", "try", "catch", "except", "finally", "begin",
+    "rescue", "ensure", "with", "using", "lock", "synchronized", "defer",
 ];
 
 /// One file's statements.
@@ -161,8 +136,8 @@ impl<'t> Outline<'t> {
 
     /// The code of each statement, without what is nested in it.
     pub fn statements(&self) -> impl Iterator<Item = String> {
-        let own_code = |id| layout::canonical(self.own_tokens(id).map(|token| &*token.spelling));
-        (0..self.statements.all.len()).map(own_code)
+        let ids = 0..self.statements.all.len();
+        ids.map(|id| layout::canonical(self.own_tokens(id).map(|token| &*token.spelling)))
     }
 
     /// Every [`Anchor::scope`] that a finding in the file can have.
@@ -171,7 +146,7 @@ impl<'t> Outline<'t> {
         definitions.filter_map(|id| self.scope_of(id))
     }
 
-    /// Where a comment speaks of the whole statement at `position`.
+    /// Where a comment applies to the whole statement at `position`.
     pub(crate) fn comment_places(&self, position: Position) -> Vec<CommentPlace> {
         let Some(token) = self.token_at(position) else { return Vec::new() };
         let mut places = Vec::new();
@@ -182,7 +157,7 @@ impl<'t> Outline<'t> {
             places.push(CommentPlace::After(self.tokens[statement.last].last_line()));
             // After anything but an opening bracket, the comment is about the element before it.
             let last_on_line = self.tokens.partition_point(|token| token.line <= first_line) - 1;
-            if matches!(self.tokens[last_on_line].kind, Kind::Open { .. }) {
+            if matches!(self.tokens[last_on_line].kind, TokenKind::Open { .. }) {
                 places.push(CommentPlace::After(first_line));
             }
             if !statement.is_member {
@@ -204,20 +179,21 @@ impl<'t> Outline<'t> {
                 (after - usize::from(is_in_string), line)
             }
         };
-        let is_on_line = |&index: &usize| self.tokens[index].line <= line;
-        let mut on_line = (first..self.tokens.len()).take_while(is_on_line);
+        let mut on_line =
+            (first..self.tokens.len()).take_while(|&index| self.tokens[index].line <= line);
         let fallback = on_line.clone().next();
-        let is_named = |&index: &usize| matches!(self.tokens[index].kind, Kind::Word | Kind::Text);
-        on_line.find(is_named).or(fallback)
+        on_line
+            .find(|&index| matches!(self.tokens[index].kind, TokenKind::Word | TokenKind::Text))
+            .or(fallback)
     }
 
     /// The tokens that matter from `first` to `last`, without what braces between them hold.
     fn shallow_tokens(&self, first: usize, last: usize) -> impl Iterator<Item = &Token<'t>> {
-        let step = |&index: &usize| match self.tokens.get(index) {
-            Some(Token { kind: Kind::Open { closer }, text: "{", .. }) => Some(*closer),
+        let indices = std::iter::successors(Some(first), |&index| match self.tokens.get(index) {
+            Some(Token { kind: TokenKind::Open { closer }, text: "{", .. }) => Some(*closer),
             _ => Some(index + 1),
-        };
-        let indices = std::iter::successors(Some(first), step).take_while(move |&at| at <= last);
+        });
+        let indices = indices.take_while(move |&index| index <= last);
         indices.filter(|&index| !self.optional[index]).map(|index| &self.tokens[index])
     }
 
@@ -250,14 +226,14 @@ impl<'t> Outline<'t> {
         let first = self.start_of_chain(token);
         let mut last = first;
         while last - first < MAX_STATEMENT_TOKENS {
-            if let Kind::Open { closer } = self.tokens[last].kind {
+            if let TokenKind::Open { closer } = self.tokens[last].kind {
                 last = closer;
             }
             let Some(next) = self.tokens.get(last + 1) else { break };
             let is_separator = matches!(next.text, "," | ";" | "{");
             let is_next_line =
                 next.indentation.is_some() && !continues_line(&self.tokens[last], next);
-            if is_separator || is_next_line || matches!(next.kind, Kind::Close { .. }) {
+            if is_separator || is_next_line || matches!(next.kind, TokenKind::Close { .. }) {
                 break;
             }
             last += 1;
@@ -270,12 +246,14 @@ impl<'t> Outline<'t> {
         let mut first = token;
         while first >= 2 && self.tokens[first - 1].text == "." {
             let mut receiver = first - 2;
-            while let Kind::Close { opener } = self.tokens[receiver].kind
+            while let TokenKind::Close { opener } = self.tokens[receiver].kind
                 && opener > 0
             {
                 receiver = opener - 1;
             }
-            if self.tokens[receiver].kind != Kind::Word || token - receiver > MAX_STATEMENT_TOKENS {
+            if self.tokens[receiver].kind != TokenKind::Word
+                || token - receiver > MAX_STATEMENT_TOKENS
+            {
                 break;
             }
             first = receiver;
@@ -309,9 +287,9 @@ impl<'t> Outline<'t> {
         let mut depth = 0;
         for (token, next) in head.iter().zip(head.iter().skip(1)) {
             match token.kind {
-                Kind::Open { .. } => depth += 1,
-                Kind::Close { .. } => depth -= 1,
-                Kind::Word if depth == 0 && matches!(next.text, "(" | "=") => {
+                TokenKind::Open { .. } => depth += 1,
+                TokenKind::Close { .. } => depth -= 1,
+                TokenKind::Word if depth == 0 && matches!(next.text, "(" | "=") => {
                     parts.push(token.text);
                 }
                 _ => {}
@@ -321,7 +299,7 @@ impl<'t> Outline<'t> {
             return layout::canonical(head.iter().map(|token| &*token.spelling));
         }
         parts.extend(
-            head.iter().find(|token| token.kind == Kind::Text).map(|token| &*token.spelling),
+            head.iter().find(|token| token.kind == TokenKind::Text).map(|token| &*token.spelling),
         );
         layout::canonical(parts)
     }

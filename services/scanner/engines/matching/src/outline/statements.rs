@@ -1,6 +1,6 @@
 //! Tokens grouped into statements, which nest by braces or else by indentation.
 
-use super::tokens::{Kind, Token};
+use super::tokens::{Token, TokenKind};
 
 /// A line that ends in one of these goes on in the next.
 const CONTINUED_AFTER: [&str; 14] =
@@ -64,7 +64,7 @@ pub(super) fn statements(tokens: &[Token<'_>]) -> Statements {
     let mut level = Level::default();
     let mut outer_levels = Vec::new();
     for (index, token) in tokens.iter().enumerate() {
-        let closes_braces = matches!(token.kind, Kind::Close { .. }) && token.text == "}";
+        let closes_braces = matches!(token.kind, TokenKind::Close { .. }) && token.text == "}";
         if closes_braces {
             level = outer_levels.pop().unwrap_or_default();
         }
@@ -83,13 +83,13 @@ pub(super) fn statements(tokens: &[Token<'_>]) -> Statements {
         of_token.push(current);
 
         match token.kind {
-            Kind::Open { .. } if token.opens_braces() => {
+            TokenKind::Open { .. } if token.opens_braces() => {
                 let is_literal = index > 0 && BEFORE_LITERAL.contains(&tokens[index - 1].text);
                 let inner = Level { owner: Some(current), is_literal, ..Level::default() };
                 outer_levels.push(std::mem::replace(&mut level, inner));
             }
-            Kind::Open { .. } => level.open_brackets += 1,
-            Kind::Close { .. } if !closes_braces => level.open_brackets -= 1,
+            TokenKind::Open { .. } => level.open_brackets += 1,
+            TokenKind::Close { .. } if !closes_braces => level.open_brackets -= 1,
             _ => {}
         }
     }
@@ -112,7 +112,7 @@ impl Builder<'_, '_> {
         }
         let is_in_braces = level.owner.is_some();
         let ends_member = previous.text == "," && level.is_literal;
-        let ends_block = previous.text == "}" && next.kind == Kind::Word;
+        let ends_block = previous.text == "}" && next.kind == TokenKind::Word;
         if previous.text == ";" || ends_member || ends_block {
             return true;
         }

@@ -8,7 +8,7 @@ use memchr::memchr_iter;
 use super::layout::string_spelling;
 use crate::comments::{comments, string_length};
 use crate::document::Document;
-use crate::language::Syntax;
+use crate::notation::Syntax;
 
 /// Brackets that are nested deeper than this count as plain punctuation.
 const MAX_BRACKET_DEPTH: usize = 64;
@@ -16,7 +16,7 @@ const MAX_BRACKET_DEPTH: usize = 64;
 const OPERATOR_CHARACTERS: &[u8] = b"+-*/%=<>!&|^~?:";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(super) enum TokenKind {
     /// A name, a keyword or a number.
     Word,
     /// A string, with its quotes.
@@ -31,7 +31,7 @@ pub(super) enum Kind {
 
 #[derive(Clone, Debug)]
 pub(super) struct Token<'t> {
-    pub(super) kind: Kind,
+    pub(super) kind: TokenKind,
     pub(super) text: &'t str,
     /// Its text in canonical code.
     pub(super) spelling: Cow<'t, str>,
@@ -53,14 +53,14 @@ impl Token<'_> {
     }
 
     pub(super) fn opens_braces(&self) -> bool {
-        matches!(self.kind, Kind::Open { .. }) && self.text == "{"
+        matches!(self.kind, TokenKind::Open { .. }) && self.text == "{"
     }
 }
 
 /// The tokens of `text`, which is `document`'s or a masked form of it. Comments give none.
 pub(super) fn tokens<'t>(document: &Document<'_>, text: &'t str) -> Vec<Token<'t>> {
-    let quotes = document.language.quotes;
-    let mut comments = comments(text, &document.language).into_iter().peekable();
+    let quotes = document.notation.quotes;
+    let mut comments = comments(text, &document.notation).into_iter().peekable();
     let mut tokens: Vec<Token<'t>> = Vec::new();
     let (mut position, mut line) = (0, 1);
     // Where the previous token ended, and so where the line ends that precede this one begin.
@@ -85,7 +85,7 @@ pub(super) fn tokens<'t>(document: &Document<'_>, text: &'t str) -> Vec<Token<'t
         let own = &text[position..position + length];
         let mut spelling = spelling(own, kind, document);
         // In a shell, a space is what ends an argument.
-        if document.language.syntax == Syntax::Shell && !skipped.is_empty() {
+        if document.notation.syntax == Syntax::Shell && !skipped.is_empty() {
             spelling = format!(" {spelling}").into();
         }
         tokens.push(Token { kind, text: own, spelling, start: position, line, indentation });
@@ -97,10 +97,10 @@ pub(super) fn tokens<'t>(document: &Document<'_>, text: &'t str) -> Vec<Token<'t
     tokens
 }
 
-fn spelling<'t>(text: &'t str, kind: Kind, document: &Document<'_>) -> Cow<'t, str> {
-    let quote = document.language.quotes.iter().find(|quote| text.starts_with(**quote));
-    match quote.filter(|_| kind == Kind::Text) {
-        Some(quote) => string_spelling(text, quote, document.written_in),
+fn spelling<'t>(text: &'t str, kind: TokenKind, document: &Document<'_>) -> Cow<'t, str> {
+    let quote = document.notation.quotes.iter().find(|quote| text.starts_with(**quote));
+    match quote.filter(|_| kind == TokenKind::Text) {
+        Some(quote) => string_spelling(text, quote, document.language),
         // Markup has no strings, and either quote serves for an attribute.
         None if text == "'" => "\"".into(),
         None => text.into(),
@@ -112,23 +112,23 @@ fn count_line_ends(text: &str) -> u32 {
 }
 
 /// The kind and length of the token that `code` starts with.
-fn first_token(code: &str, quotes: &[&str]) -> (Kind, usize) {
+fn first_token(code: &str, quotes: &[&str]) -> (TokenKind, usize) {
     if let Some(quote) = quotes.iter().find(|quote| code.starts_with(**quote)) {
         let length = string_length(code.as_bytes(), quote);
         // A quote that its line does not close is an apostrophe, a lifetime or part of a regex.
         if length >= 2 * quote.len() && code[..length].ends_with(quote) {
-            return (Kind::Text, length);
+            return (TokenKind::Text, length);
         }
     }
-    let is_in_word = |character: char| character.is_alphanumeric() || "_$".contains(character);
-    let word_length = code.find(|character| !is_in_word(character)).unwrap_or(code.len());
+    let word_length =
+        code.find(|c: char| !c.is_alphanumeric() && !"_$".contains(c)).unwrap_or(code.len());
     if word_length > 0 {
-        return (Kind::Word, word_length);
+        return (TokenKind::Word, word_length);
     }
     let operator_length =
         code.bytes().take_while(|byte| OPERATOR_CHARACTERS.contains(byte)).count();
     let first_length = code.chars().next().map_or(0, char::len_utf8);
-    (Kind::Punctuation, operator_length.max(first_length))
+    (TokenKind::Punctuation, operator_length.max(first_length))
 }
 
 /// A closing brace also ends the other brackets that were left open inside it, so that a stray one
@@ -161,7 +161,7 @@ fn pair_brackets(tokens: &mut [Token<'_>]) {
         };
         let opener = open[depth];
         open.truncate(depth);
-        tokens[opener].kind = Kind::Open { closer: index };
-        tokens[index].kind = Kind::Close { opener };
+        tokens[opener].kind = TokenKind::Open { closer: index };
+        tokens[index].kind = TokenKind::Close { opener };
     }
 }

@@ -5,12 +5,12 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use smith_finding::{Location, Region, RepoPath, Severity};
 
 use super::literals;
-use super::reach::Reach;
+use super::scope::MaskScope;
 use crate::MASK;
 use crate::document::Document;
-use crate::found::FoundSecret;
 use crate::mask::{Masked, suspects};
 use crate::secret::{randomness, words};
+use crate::secret_value::FoundSecret;
 
 /// A longer value is a key or a certificate. It is masked wherever it stands, for being random.
 pub(super) const MAX_VALUE_BYTES: usize = 256;
@@ -24,15 +24,15 @@ pub(super) type LineLiterals = HashMap<RepoPath, BTreeMap<u32, BTreeSet<String>>
 
 /// Where one value is masked.
 #[derive(Clone, Copy)]
-pub(super) struct Known {
-    pub(super) reach: Reach,
+pub(super) struct Masking {
+    pub(super) scope: MaskScope,
     pub(super) is_masked_in_names: bool,
 }
 
 /// What a [`Redactor`](super::Redactor) is to mask. The order of adding makes no difference.
 #[derive(Default)]
 pub struct KnownSecrets {
-    pub(super) values: BTreeMap<String, Known>,
+    pub(super) values: BTreeMap<String, Masking>,
     pub(super) on_lines: LineLiterals,
 }
 
@@ -42,12 +42,12 @@ impl KnownSecrets {
         // A value of several lines is known by its joined form; each line is masked where it stands.
         for spelling in [value.expose(), value.written()] {
             if !spelling.contains('\n') {
-                let reach = Reach::of(spelling);
+                let scope = MaskScope::of(spelling);
                 // A weak or doubtful password is often the name of the project or of a class.
                 // Masking it in paths would leave findings whose files nobody can locate.
                 let is_a_name = finding.severity < Severity::High && is_numbered_name(spelling);
-                let is_masked_in_names = reach >= Reach::OutsideCode && !is_a_name;
-                self.insert(spelling, Known { reach, is_masked_in_names });
+                let is_masked_in_names = scope >= MaskScope::OutsideCode && !is_a_name;
+                self.insert(spelling, Masking { scope, is_masked_in_names });
             }
         }
         let (Some(Location { path, region }), Some(excerpt)) =
@@ -57,12 +57,15 @@ impl KnownSecrets {
         };
         // The excerpt is all that there is of an old version. It is also cut to what is near the
         // secret, so one secret does not blank a minified file.
-        let is_own = |(number, line): &(u32, &String)| match region {
-            Some(region) => region.has_line(*number),
-            // A finding in an archive does not say which line it is on.
-            None => line.contains(MASK),
-        };
-        for (number, line) in (excerpt.first_line..).zip(&excerpt.lines).filter(is_own) {
+        for (number, line) in (excerpt.first_line..).zip(&excerpt.lines) {
+            let holds_secret = match region {
+                Some(region) => region.has_line(number),
+                // A finding in an archive does not say which line it is on.
+                None => line.contains(MASK),
+            };
+            if !holds_secret {
+                continue;
+            }
             for literal in literals::strings_of_line(line) {
                 // The credential is known, so a sentence or a query beside it is none, and neither
                 // is the rest of the URL that holds it.
@@ -71,7 +74,7 @@ impl KnownSecrets {
                 }
                 self.insert_on_line(path, number, literal);
                 if literals::is_password_shaped(literal) {
-                    self.insert_suspect(literal, Reach::of(literal));
+                    self.insert_suspect(literal, MaskScope::of(literal));
                 }
             }
         }
@@ -84,22 +87,25 @@ impl KnownSecrets {
             self.insert_on_line(path, number, literal);
             let is_likely = literals::is_password_shaped(literal)
                 || (literal.len() >= MIN_LIKELY_BYTES && !words::is_dictionary(literal));
-            self.insert_suspect(literal, if is_likely { Reach::of(literal) } else { Reach::Prose });
+            self.insert_suspect(
+                literal,
+                if is_likely { MaskScope::of(literal) } else { MaskScope::Prose },
+            );
         }
     }
 
     /// A guess must not rename files, which a review under way knows by their names.
-    fn insert_suspect(&mut self, value: &str, reach: Reach) {
-        self.insert(value, Known { reach, is_masked_in_names: false });
+    fn insert_suspect(&mut self, value: &str, scope: MaskScope) {
+        self.insert(value, Masking { scope, is_masked_in_names: false });
     }
 
-    fn insert(&mut self, value: &str, new: Known) {
+    fn insert(&mut self, value: &str, new: Masking) {
         if !(MIN_VALUE_BYTES..=MAX_VALUE_BYTES).contains(&value.len()) || MASK.contains(value) {
             return;
         }
         for form in [value.to_owned()].into_iter().chain(partly_masked(value)) {
             let known = self.values.entry(form).or_insert(new);
-            known.reach = known.reach.max(new.reach);
+            known.scope = known.scope.max(new.scope);
             known.is_masked_in_names |= new.is_masked_in_names;
         }
     }

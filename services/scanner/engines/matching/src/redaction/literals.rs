@@ -5,11 +5,11 @@ use std::ops::Range;
 
 use smith_finding::Region;
 
-use super::reach::Setting;
+use super::scope::CodeRegions;
 use crate::comments::{comments, string_length};
 use crate::document::Document;
-use crate::language::Syntax;
-use crate::lines::{lines_from, range_in};
+use crate::lines::{between_quotes, lines_from, range_in};
+use crate::notation::Syntax;
 use crate::secret::{literal, words};
 
 pub(super) const QUOTES: [char; 3] = ['"', '\'', '`'];
@@ -31,15 +31,15 @@ const MIN_PIN_DIGITS: usize = 4;
 
 /// Whether the text outside quotes and comments is code, and never a value.
 pub(super) fn is_program(document: &Document<'_>) -> bool {
-    document.language.syntax == Syntax::Code && !document.language.quotes.is_empty()
+    document.notation.syntax == Syntax::Code && !document.notation.quotes.is_empty()
 }
 
 /// What is inside a program's strings, less the code that they interpolate, and its comments.
 pub(super) fn strings_and_comments(
     document: &Document<'_>,
 ) -> (Vec<Range<usize>>, Vec<Range<usize>>) {
-    let (text, quotes) = (document.text, document.language.quotes);
-    let comments = comments(text, &document.language);
+    let (text, quotes) = (document.text, document.notation.quotes);
+    let comments = comments(text, &document.notation);
     let (mut strings, mut start) = (Vec::new(), 0);
     for comment in comments.iter().chain([&(text.len()..text.len())]) {
         strings.extend(
@@ -90,11 +90,11 @@ pub(super) fn strings_of_line(line: &str) -> impl Iterator<Item = &str> {
 pub(super) fn is_key(text: &str, range: &Range<usize>) -> bool {
     let before = text[..range.start].trim_end_matches(QUOTES);
     let after = text[range.end..].trim_start_matches(QUOTES);
-    let is_indexed =
-        |before: &str| before.ends_with(|c: char| c.is_alphanumeric() || "_)]".contains(c));
-    after.starts_with(':')
-        || after.trim_start_matches(' ').starts_with("=>")
-        || (after.starts_with(']') && before.strip_suffix('[').is_some_and(is_indexed))
+    let is_subscript = after.starts_with(']')
+        && before.strip_suffix('[').is_some_and(|indexed| {
+            indexed.ends_with(|c: char| c.is_alphanumeric() || "_)]".contains(c))
+        });
+    is_subscript || after.starts_with(':') || after.trim_start_matches(' ').starts_with("=>")
 }
 
 /// A key, or the name of a variable that holds the credential, such as `DB_PASSWORD`.
@@ -114,7 +114,7 @@ pub(super) fn of_statements<'t>(
 ) -> Vec<(u32, &'t str)> {
     let text = document.text;
     let strings = is_program(document).then(|| strings_and_comments(document).0);
-    let setting = Setting::of(document);
+    let code_regions = CodeRegions::of(document);
     let lines: Vec<_> = lines_from(text, 0).collect();
     let numbers: BTreeSet<u32> =
         regions.iter().flat_map(|region| statement_lines(text, &lines, region)).collect();
@@ -123,14 +123,7 @@ pub(super) fn of_statements<'t>(
         let range = &lines[number as usize - 1];
         let line = &text[range.clone()];
         let quoted: Vec<&str> = match &strings {
-            Some(strings) => {
-                let first = strings.partition_point(|string| string.end <= range.start);
-                let on_line = strings[first..].iter().take_while(|string| string.start < range.end);
-                let values = on_line.filter(|string| !is_name(text, string));
-                let pieces =
-                    values.map(|string| string.start.max(range.start)..string.end.min(range.end));
-                pieces.map(|piece| text[piece].trim()).collect()
-            }
+            Some(strings) => values_on_line(text, strings, range),
             None => strings_of_line(line).collect(),
         };
         let bare = match strings {
@@ -141,13 +134,29 @@ pub(super) fn of_statements<'t>(
         // A password may be a part of a URL, of a command or of a comment.
         let words = line.split(|c: char| c.is_whitespace() || "\"'`=:@/,;<>()".contains(c));
         let words = words.map(|word| word.strip_prefix("-p").unwrap_or(word));
-        let words = words.filter(|word| !setting.is_code(&range_in(text, word)));
+        let words = words.filter(|word| !code_regions.is_code(&range_in(text, word)));
         let found =
             quoted.into_iter().chain(bare).chain(words.filter(|word| is_password_shaped(word)));
         let found = found.filter(|literal| !literal.is_empty()).take(MAX_LINE_LITERALS);
         literals.extend(found.map(|literal| (number, literal)));
     }
     literals
+}
+
+/// The parts of a program's `strings` that are on `line`, less those that are names.
+fn values_on_line<'t>(
+    text: &'t str,
+    strings: &[Range<usize>],
+    line: &Range<usize>,
+) -> Vec<&'t str> {
+    let first = strings.partition_point(|string| string.end <= line.start);
+    let mut values = Vec::new();
+    for string in strings[first..].iter().take_while(|string| string.start < line.end) {
+        if !is_name(text, string) {
+            values.push(text[string.start.max(line.start)..string.end.min(line.end)].trim());
+        }
+    }
+    values
 }
 
 /// The numbers of the lines of `region`, and of those that close the brackets which they leave open.
@@ -182,7 +191,7 @@ fn bare_value(line: &str) -> Option<&str> {
 
 /// The quoted words of `text` that people choose as passwords and seldom as anything else.
 pub(super) fn password_shaped(text: &str) -> impl Iterator<Item = &str> {
-    text.split(['"', '\'']).filter(|part| is_password_shaped(part)).filter(|part| {
+    between_quotes(text).filter(|part| is_password_shaped(part)).filter(|part| {
         let range = range_in(text, part);
         let (before, after) =
             (text[..range.start].chars().next_back(), text[range.end..].chars().next());
@@ -192,8 +201,11 @@ pub(super) fn password_shaped(text: &str) -> impl Iterator<Item = &str> {
 
 /// Whether `word` has digits among its letters, as `Yew0river` and `$ummer2024` do.
 pub(super) fn is_password_shaped(word: &str) -> bool {
-    let is_allowed = |c: char| c.is_ascii_alphanumeric() || SYMBOLS.contains(c) || "_-".contains(c);
-    if !PASSWORD_BYTES.contains(&word.len()) || !word.chars().all(is_allowed) {
+    if !PASSWORD_BYTES.contains(&word.len())
+        || !word
+            .chars()
+            .all(|c| c.is_ascii_alphanumeric() || SYMBOLS.contains(c) || "_-".contains(c))
+    {
         return false;
     }
     let digits = word.bytes().filter(u8::is_ascii_digit).count();

@@ -4,7 +4,7 @@ use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
 use super::dialect::from_dotnet;
-use super::literals::{self, Outline};
+use super::literals::{self, RegexAnalysis};
 
 /// A pattern file that cannot be used.
 #[derive(Debug, thiserror::Error)]
@@ -31,20 +31,20 @@ pub enum RuleError {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Document {
+struct PatternDocument {
     /// For the file's readers alone.
     #[serde(default, rename = "description")]
     _description: IgnoredAny,
     name: Option<String>,
     #[serde(default)]
     extends: bool,
-    patterns: Vec<Definition>,
+    patterns: Vec<RuleDefinition>,
 }
 
 /// A rule as it is written.
 #[derive(Debug, Default, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields)]
-pub(crate) struct Definition {
+pub(crate) struct RuleDefinition {
     pub(crate) id: String,
     pub(crate) regex: String,
     pub(crate) severity: Option<String>,
@@ -58,7 +58,7 @@ pub(crate) struct Definition {
     pub(crate) provider: Option<String>,
     #[serde(rename = "revocationUrl", alias = "revocation_url")]
     pub(crate) revocation_url: Option<String>,
-    pub(crate) kind: Kind,
+    pub(crate) kind: SecretRuleKind,
     pub(crate) validate: Option<Validator>,
     pub(crate) prefix: Option<usize>,
     pub(crate) examples: Examples,
@@ -66,7 +66,7 @@ pub(crate) struct Definition {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum Kind {
+pub(crate) enum SecretRuleKind {
     #[default]
     Vendor,
     Context,
@@ -106,26 +106,26 @@ pub(crate) struct Examples {
 
 /// A rule with what can be known of it before it is compiled.
 #[derive(Debug, Deserialize, Serialize)]
-pub(crate) struct Digest {
+pub(crate) struct ParsedRule {
     pub(crate) category: String,
-    pub(crate) definition: Definition,
-    pub(crate) outline: Outline,
+    pub(crate) definition: RuleDefinition,
+    pub(crate) analysis: RegexAnalysis,
 }
 
-pub(crate) struct DigestedFile {
+pub(crate) struct ParsedFile {
     pub(crate) extends: bool,
-    pub(crate) digests: Vec<Digest>,
+    pub(crate) rules: Vec<ParsedRule>,
 }
 
 /// Reads the pattern file called `name`.
-pub(crate) fn parse(name: &str, text: &str) -> Result<DigestedFile, RuleError> {
+pub(crate) fn parse(name: &str, text: &str) -> Result<ParsedFile, RuleError> {
     let options = serde_saphyr::options! {
         with_snippet: false,
         coerce_quoted_scalars: true,
         // Hundreds of rules may share one anchor. The budget's other limits still bound the work.
         budget: serde_saphyr::budget! { enforce_alias_anchor_ratio: false },
     };
-    let document: Document =
+    let document: PatternDocument =
         serde_saphyr::from_str_with_options(text, options).map_err(|error| {
             let mut reason = error.to_string();
             // They are not replaced as in the configuration, since a regex may mean one.
@@ -140,7 +140,7 @@ pub(crate) fn parse(name: &str, text: &str) -> Result<DigestedFile, RuleError> {
     let stem = std::path::Path::new(name).file_stem().unwrap_or_default().to_string_lossy();
     let category = document.name.as_deref().unwrap_or(&stem).trim().to_lowercase();
 
-    let mut digests = Vec::new();
+    let mut rules = Vec::new();
     for (index, mut definition) in document.patterns.into_iter().enumerate() {
         if definition.id.trim().is_empty() {
             let reason = format!("rule number {} has no `id`", index + 1);
@@ -148,16 +148,18 @@ pub(crate) fn parse(name: &str, text: &str) -> Result<DigestedFile, RuleError> {
         }
         definition.regex = from_dotnet(&definition.regex);
         definition.unless = definition.unless.as_deref().map(from_dotnet);
-        let outline = match definition.regex.as_str() {
+        let analysis = match definition.regex.as_str() {
             "" => Err("it has no `regex`".to_owned()),
-            regex => literals::outline(regex).map_err(|error| format!("bad `regex`: {error}")),
+            regex => {
+                literals::analyze_regex(regex).map_err(|error| format!("bad `regex`: {error}"))
+            }
         };
-        let outline = outline.map_err(|reason| RuleError::Rule {
+        let analysis = analysis.map_err(|reason| RuleError::Rule {
             file: name.to_owned(),
             rule: definition.id.clone(),
             reason,
         })?;
-        digests.push(Digest { category: category.clone(), definition, outline });
+        rules.push(ParsedRule { category: category.clone(), definition, analysis });
     }
-    Ok(DigestedFile { extends: document.extends, digests })
+    Ok(ParsedFile { extends: document.extends, rules })
 }

@@ -36,8 +36,9 @@ impl RuleSet {
         let mut failures = Vec::new();
         for rule in self.rules() {
             let problems = self.problems_of(rule).unwrap_or_else(|problem| vec![problem]);
-            let failure = |problem| CheckFailure { rule: rule.id.clone(), problem };
-            failures.extend(problems.into_iter().map(failure));
+            for problem in problems {
+                failures.push(CheckFailure { rule: rule.id.clone(), problem });
+            }
         }
         failures
     }
@@ -64,7 +65,10 @@ impl RuleSet {
 
 /// The file that the examples name, or else one that the rule's first glob matches.
 pub(crate) fn example_path(rule: &Rule) -> Result<RepoPath, String> {
-    let from_glob = || rule.files.first().map(|glob| glob.replace("**/", "").replace('*', "app"));
-    let name = rule.examples.file.clone().or_else(from_glob).unwrap_or_else(|| "app".to_owned());
+    let name = match (&rule.examples.file, rule.files.first()) {
+        (Some(file), _) => file.clone(),
+        (None, Some(glob)) => glob.replace("**/", "").replace('*', "app"),
+        (None, None) => "app".to_owned(),
+    };
     RepoPath::new(&name).map_err(|error| format!("bad `file` in its examples: {error}"))
 }

@@ -9,7 +9,7 @@ use fancy_regex::{Expr, LookAround};
 use regex_syntax::hir::{Class, Hir, HirKind, Repetition};
 use serde::{Deserialize, Serialize};
 
-use super::needs::Needs;
+use super::requirements::Requirements;
 
 /// The shortest literal that the prefilter takes.
 const MIN_LENGTH: usize = 3;
@@ -22,17 +22,17 @@ const MAX_PREFIX_CLASS_SIZE: usize = 8;
 
 /// What a regex's syntax tells about its matches.
 #[derive(Debug, Deserialize, Serialize)]
-pub(crate) struct Outline {
+pub(crate) struct RegexAnalysis {
     /// A matching line holds one of these. If there are none, any line may match.
     pub(crate) literals: Vec<String>,
-    pub(crate) needs: Needs,
+    pub(crate) requirements: Requirements,
     /// How many bytes of fixed text the secret starts with.
     pub(crate) prefix: usize,
     /// Whether there is a group named `secret`.
     pub(crate) marks_secret: bool,
 }
 
-pub(crate) fn outline(regex: &str) -> Result<Outline, fancy_regex::Error> {
+pub(crate) fn analyze_regex(regex: &str) -> Result<RegexAnalysis, fancy_regex::Error> {
     let (hir, marks_secret, prefix) = if let Ok(hir) = regex_syntax::parse(regex) {
         let secret = secret_group(&hir);
         let (marks_secret, (prefix, _)) = (secret.is_some(), fixed_start(secret.unwrap_or(&hir)));
@@ -43,7 +43,7 @@ pub(crate) fn outline(regex: &str) -> Result<Outline, fancy_regex::Error> {
         (hir, tree.named_groups.contains_key("secret"), 0)
     };
     let literals = analyze(&hir).within.into_iter().flatten().collect();
-    Ok(Outline { literals, needs: Needs::of(&hir), prefix, marks_secret })
+    Ok(RegexAnalysis { literals, requirements: Requirements::of(&hir), prefix, marks_secret })
 }
 
 /// A plain regex that matches every line that `expression` does.
@@ -88,10 +88,16 @@ fn fixed_start(hir: &Hir) -> (usize, bool) {
         },
         HirKind::Capture(group) => fixed_start(&group.sub),
         HirKind::Repetition(_) => (0, false),
-        HirKind::Concat(parts) => parts
-            .iter()
-            .map(fixed_start)
-            .fold((0, true), |sum, part| if sum.1 { (sum.0 + part.0, part.1) } else { sum }),
+        HirKind::Concat(parts) => {
+            let mut length = 0;
+            for (part_length, is_all_fixed) in parts.iter().map(fixed_start) {
+                length += part_length;
+                if !is_all_fixed {
+                    return (length, false);
+                }
+            }
+            (length, true)
+        }
         HirKind::Alternation(parts) => (parts.iter().map(fixed_start))
             .reduce(|left, right| (left.0.min(right.0), left.1 && right.1))
             .unwrap_or_default(),
@@ -141,17 +147,21 @@ fn analyze(hir: &Hir) -> Facts {
     }
 }
 
+/// The characters of a class, unless it has too many to be part of a literal.
 fn members(class: &Class) -> Option<Literals> {
     let Class::Unicode(class) = class else { return None };
     let all = class.iter().flat_map(|range| range.start()..=range.end());
     // Ignoring case brings in the long s and the Kelvin sign, in which nobody writes code.
     let written = all.filter(|character| !matches!(character, '\u{17f}' | '\u{212a}'));
     let characters: Vec<char> = written.take(MAX_CLASS_SIZE + 1).collect();
-    let is_implied = |character: &&char| {
-        character.is_ascii_uppercase() && characters.contains(&character.to_ascii_lowercase())
-    };
-    let members = characters.iter().filter(|character| !is_implied(character));
-    (1..=MAX_CLASS_SIZE).contains(&characters.len()).then(|| members.map(char::to_string).collect())
+    if !(1..=MAX_CLASS_SIZE).contains(&characters.len()) {
+        return None;
+    }
+    // A small letter already stands for its capital.
+    let needed = characters.iter().filter(|character| {
+        !(character.is_ascii_uppercase() && characters.contains(&character.to_ascii_lowercase()))
+    });
+    Some(needed.map(char::to_string).collect())
 }
 
 fn repeated(repetition: &Repetition) -> Facts {
@@ -210,10 +220,12 @@ fn edge<'a>(
     (run, true)
 }
 
+/// Each of `heads` followed by each of `tails`, unless that makes too many.
 fn product(heads: &Literals, tails: &Literals) -> Option<Literals> {
-    (heads.len() * tails.len() <= MAX_ALTERNATIVES).then(|| {
-        heads.iter().flat_map(|head| tails.iter().map(move |tail| head.clone() + tail)).collect()
-    })
+    if heads.len() * tails.len() > MAX_ALTERNATIVES {
+        return None;
+    }
+    Some(heads.iter().flat_map(|head| tails.iter().map(move |tail| head.clone() + tail)).collect())
 }
 
 fn cheaper(best: Option<Literals>, other: Option<Literals>) -> Option<Literals> {
@@ -223,17 +235,25 @@ fn cheaper(best: Option<Literals>, other: Option<Literals>) -> Option<Literals> 
 
 /// An estimate of hits per byte of source, plus a charge for each literal's room in the prefilter.
 fn cost(literals: &Literals) -> f64 {
-    let frequency = |byte: u8| match byte {
+    literals.iter().map(|literal| hits_per_byte(literal) + 2e-6).sum()
+}
+
+fn hits_per_byte(literal: &str) -> f64 {
+    match literal {
+        "name" | "type" | "value" | "return" | "const" | "string" | "self" => 1e-2,
+        // These are long, but far more common than the vendors' names that stand beside them.
+        "secret" | "private" | "token" | "connect" | "account" => 1e-4,
+        _ => literal.bytes().map(byte_frequency).product(),
+    }
+}
+
+fn byte_frequency(byte: u8) -> f64 {
+    match byte {
         b' ' | b'\t' => 0.3,
         // Letters come in words, so each makes the next likelier than it is alone.
         b'a'..=b'z' => 0.12,
         _ => 0.05,
-    };
-    let hits = |literal: &String| match literal.as_str() {
-        "name" | "type" | "value" | "return" | "const" | "string" | "self" => 1e-2,
-        other => other.bytes().map(frequency).product(),
-    };
-    literals.iter().map(|literal| hits(literal) + 2e-6).sum()
+    }
 }
 
 #[cfg(test)]
@@ -241,7 +261,7 @@ mod tests {
     use super::*;
 
     fn literals(regex: &str) -> Vec<String> {
-        outline(regex).unwrap().literals
+        analyze_regex(regex).unwrap().literals
     }
 
     #[test]
@@ -260,7 +280,7 @@ mod tests {
 
     #[test]
     fn the_prefix_is_the_fixed_start_of_the_secret() {
-        assert_eq!(outline(r"key=(?<secret>gh[pousr]_\w{36})").unwrap().prefix, 4);
-        assert_eq!(outline(r"acme (?<secret>[0-9a-f]{32})").unwrap().prefix, 0);
+        assert_eq!(analyze_regex(r"key=(?<secret>gh[pousr]_\w{36})").unwrap().prefix, 4);
+        assert_eq!(analyze_regex(r"acme (?<secret>[0-9a-f]{32})").unwrap().prefix, 0);
     }
 }

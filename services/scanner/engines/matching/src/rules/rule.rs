@@ -6,9 +6,9 @@ use std::sync::OnceLock;
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use smith_finding::{Category, Confidence, Cwe, RuleId, SecretKind, Severity};
 
-use super::definition::{Digest, Examples, Kind, Validator};
-use super::expression::{Expression, ExpressionError, Found, Source};
-use super::needs::Needs;
+use super::definition::{Examples, ParsedRule, SecretRuleKind, Validator};
+use super::lazy_regex::{LazyRegex, RegexError, RegexMatch, RuleOrigin};
+use super::requirements::Requirements;
 use crate::document::Document;
 
 /// A pattern and what to say when it matches.
@@ -38,32 +38,32 @@ pub struct Rule {
     pub secret_kind: Option<SecretKind>,
     /// The globs that limit it to some files.
     pub files: Vec<String>,
-    pub(crate) source: Source,
+    pub(crate) origin: RuleOrigin,
     /// Set for a built-in rule that custom ones replaced. It still masks, but reports nothing.
-    pub(crate) retired: bool,
+    pub(crate) is_replaced: bool,
     /// Whether it matches a value that must be masked.
     pub(crate) masks: bool,
     pub(crate) validator: Option<Validator>,
     pub(crate) prefix: usize,
     pub(crate) literals: Vec<String>,
-    pub(crate) needs: Needs,
+    pub(crate) requirements: Requirements,
     pub(crate) examples: Examples,
-    regex: Expression,
-    unless: Option<Expression>,
+    regex: LazyRegex,
+    unless: Option<LazyRegex>,
     globs: OnceLock<Result<GlobSet, globset::Error>>,
 }
 
 impl Rule {
-    pub(crate) fn new(digest: Digest, source: Source) -> Result<Self, String> {
-        let Digest { category, definition, outline } = digest;
+    pub(crate) fn new(parsed_rule: ParsedRule, origin: RuleOrigin) -> Result<Self, String> {
+        let ParsedRule { category, definition, analysis } = parsed_rule;
         let category = Category::new(category);
         let names_issuer = definition.provider.is_some() || definition.revocation_url.is_some();
         let secret_kind =
             (category == Category::secrets() || names_issuer).then_some(match definition.kind {
-                Kind::Vendor => SecretKind::Vendor,
-                Kind::Context => SecretKind::Context,
+                SecretRuleKind::Vendor => SecretKind::Vendor,
+                SecretRuleKind::Context => SecretKind::Context,
             });
-        let vendor_prefix = (secret_kind == Some(SecretKind::Vendor)).then_some(outline.prefix);
+        let vendor_prefix = (secret_kind == Some(SecretKind::Vendor)).then_some(analysis.prefix);
         let severity = match definition.severity.as_deref().map(str::trim) {
             None | Some("") => Severity::Info,
             Some(name) => name.parse().map_err(|_| {
@@ -91,16 +91,16 @@ impl Rule {
             revoke_url: definition.revocation_url,
             secret_kind,
             files: definition.files,
-            source,
-            retired: false,
-            masks: secret_kind.is_some() || outline.marks_secret,
+            origin,
+            is_replaced: false,
+            masks: secret_kind.is_some() || analysis.marks_secret,
             validator: definition.validate,
             prefix: definition.prefix.or(vendor_prefix).unwrap_or(0),
-            literals: outline.literals,
-            needs: outline.needs,
+            literals: analysis.literals,
+            requirements: analysis.requirements,
             examples: definition.examples,
-            regex: Expression::new(definition.regex, source),
-            unless: definition.unless.map(|text| Expression::new(text, source)),
+            regex: LazyRegex::new(definition.regex, origin),
+            unless: definition.unless.map(|text| LazyRegex::new(text, origin)),
             globs: OnceLock::new(),
         })
     }
@@ -129,12 +129,12 @@ impl Rule {
         &self,
         text: &str,
         line: Range<usize>,
-    ) -> Result<Vec<Found>, ExpressionError> {
+    ) -> Result<Vec<RegexMatch>, RegexError> {
         self.regex.find_all(text, line)
     }
 
     /// Whether `unless` matches `line`.
-    pub(crate) fn excuses(&self, line: &str) -> Result<bool, ExpressionError> {
+    pub(crate) fn excuses(&self, line: &str) -> Result<bool, RegexError> {
         self.unless.as_ref().map_or(Ok(false), |unless| unless.is_match(line))
     }
 

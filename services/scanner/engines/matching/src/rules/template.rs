@@ -15,13 +15,13 @@ const MAX_LENGTH: usize = 100_000;
 ///
 /// The same `text` gives the same result on every run, and another text gives other characters.
 pub fn fill_templates(text: &str) -> String {
-    let mut characters = Characters { state: Identity::of(&[text]).0 };
+    let mut generator = Generator { state: Identity::of(&[text]).0 };
     let mut filled = String::new();
     let mut rest = text;
     while let Some(start) = rest.find("{{") {
         filled.push_str(&rest[..start]);
         let template = rest[start + 2..].split_once("}}");
-        match template.and_then(|(name, after)| Some((characters.fill(name, &filled)?, after))) {
+        match template.and_then(|(name, after)| Some((generator.fill(name, &filled)?, after))) {
             Some((value, after)) => {
                 filled.push_str(&value);
                 rest = after;
@@ -35,39 +35,40 @@ pub fn fill_templates(text: &str) -> String {
     filled + rest
 }
 
-struct Characters {
+struct Generator {
     state: u64,
 }
 
-impl Characters {
+impl Generator {
     fn fill(&mut self, template: &str, before: &str) -> Option<String> {
         match template {
             "" => Some(String::new()),
             "uuid" => {
-                let [a, b, c, d, e] = [8, 4, 3, 3, 12].map(|length| self.of("hex", length));
+                let [a, b, c, d, e] = [8, 4, 3, 3, 12].map(|length| self.draw("hex", length));
                 Some(format!("{}-{}-4{}-a{}-{}", a?, b?, c?, d?, e?))
             }
             "jwt" => {
                 let header = URL_SAFE_NO_PAD.encode(r#"{"alg":"HS256","typ":"JWT"}"#);
-                let claims = format!(r#"{{"sub":"{}","iat":1700000000}}"#, self.of("hex", 24)?);
+                let claims = format!(r#"{{"sub":"{}","iat":1700000000}}"#, self.draw("hex", 24)?);
                 let claims = URL_SAFE_NO_PAD.encode(claims);
-                Some(format!("{header}.{claims}.{}A", self.of("alnum", 42)?))
+                Some(format!("{header}.{claims}.{}A", self.draw("alnum", 42)?))
             }
             "github-crc32" => {
-                self.of("alnum", 30).map(|body| format!("{body}{}", github_checksum(&body)))
+                self.draw("alnum", 30).map(|body| format!("{body}{}", github_checksum(&body)))
             }
             "gitlab-crc32" => {
-                let outside_token = |c: char| !(c.is_ascii_alphanumeric() || "-_.".contains(c));
-                before.rsplit(outside_token).next().map(gitlab_checksum)
+                let mut words =
+                    before.rsplit(|c: char| !c.is_ascii_alphanumeric() && !"-_.".contains(c));
+                words.next().map(gitlab_checksum)
             }
             _ => {
                 let (alphabet, length) = template.split_once(':')?;
-                self.of(alphabet, length.parse().ok().filter(|&length| length <= MAX_LENGTH)?)
+                self.draw(alphabet, length.parse().ok().filter(|&length| length <= MAX_LENGTH)?)
             }
         }
     }
 
-    fn of(&mut self, alphabet: &str, length: usize) -> Option<String> {
+    fn draw(&mut self, alphabet: &str, length: usize) -> Option<String> {
         let parts: &[&str] = match alphabet {
             "alnum" => &[UPPER, LOWER, DIGITS],
             "alpha" => &[UPPER, LOWER],

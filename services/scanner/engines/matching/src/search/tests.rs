@@ -28,7 +28,7 @@ static EXAMPLES: LazyLock<Vec<(RepoPath, String)>> = LazyLock::new(|| {
 /// Leaves out what was found inside base64, which is this same search on another text.
 fn summary(hits: &[Hit<'_>]) -> BTreeSet<String> {
     let describe = |hit: &Hit<'_>| format!("{} {:?} {:?}", hit.rule.id, hit.span, hit.rating);
-    hits.iter().filter(|hit| !hit.wrapped).map(describe).collect()
+    hits.iter().filter(|hit| !hit.is_encoded).map(describe).collect()
 }
 
 fn naive(rules: &RuleSet, document: &Document<'_>) -> BTreeSet<String> {
@@ -96,7 +96,7 @@ proptest! {
     #![proptest_config(ProptestConfig {
         rng_seed: prop::test_runner::RngSeed::Fixed(1),
         failure_persistence: None,
-cases: 128,
+        cases: 128,
         ..ProptestConfig::default()
     })]
 
@@ -110,7 +110,7 @@ cases: 128,
     fn the_prefilter_loses_no_hit_of_any_regex(regex in regex(), text in "([aabbAB ]{0,16}\n){20}") {
         let file = format!("patterns: [{{id: rule, regex: '{regex}'}}]");
         let mut rules = RuleSet::with_custom(&[PatternFile { name: "a.yaml".into(), text: file }]).unwrap();
-        rules.all.retain(|rule| !rule.retired);
+        rules.all.retain(|rule| !rule.is_replaced);
         let path = RepoPath::new("a").unwrap();
         let document = Document::new(&path, &text);
         prop_assert_eq!(fast(&rules, &document), naive(&rules, &document));
@@ -154,7 +154,7 @@ cases: 128,
         for (position, insertion) in insertions {
             text.insert_str(text.floor_char_boundary(position.index(text.len() + 1)), &insertion);
         }
-        let wanted = crate::matcher::Wanted { secrets: true, patterns: true };
+        let wanted = crate::matcher::Checks { secrets: true, patterns: true };
         let findings = RULES.matcher().find(&Document::new(&path, &text), wanted).findings;
         prop_assert!(findings.iter().all(|finding| finding.excerpt.is_some()));
     }

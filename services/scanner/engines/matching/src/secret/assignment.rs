@@ -2,16 +2,16 @@
 
 use std::ops::Range;
 
-use super::expression::{self, Joined};
+use super::expression::{self, Concatenation};
 use super::literal::{self, QUOTES};
-use super::name::{Family, Meaning};
+use super::name::{CredentialFamily, NameKind};
 use super::randomness::{is_random, is_scrambled};
-use super::reach::MAX_LINES_BELOW;
+use super::rescan::MAX_LINES_BELOW;
 use super::{Candidate, Verdict, below, value, words};
 use crate::document::Document;
-use crate::language::Syntax;
 use crate::lines::{indentation, lines_above, lines_below, range_in};
-use crate::rules::Found;
+use crate::notation::Syntax;
+use crate::rules::RegexMatch;
 
 // How far from its name anything is looked for. The bounds keep a long line linear.
 const MAX_NAME_BYTES: usize = 80;
@@ -22,6 +22,8 @@ const MAX_SIBLINGS: usize = 200;
 
 /// Longest first. Comparing with a literal gives it away as assigning it does.
 const OPERATORS: [&str; 10] = ["===", "!==", "||=", "==", "!=", ":=", "=>", "?=", "=", ":"];
+
+const TEXT_TYPES: &str = "str string bytes u final text varchar nvarchar";
 
 /// What may stand before a name that starts its statement.
 const STATEMENT_STARTS: [&str; 14] =
@@ -40,22 +42,21 @@ enum Literal<'t> {
 pub(super) fn at<'t>(
     document: &Document<'t>,
     line: &Range<usize>,
-    found: &Found,
-    family: Family,
+    found: &RegexMatch,
+    family: CredentialFamily,
 ) -> Vec<Candidate<'t>> {
     let assignment = Assignment::around(document, line, found.whole.start);
     let direct = assignment.direct(family);
     let mut candidates = assignment.indirect(family);
     // A literal that others are joined to is only the start of the value.
-    let is_covered = |direct: &Candidate<'_>| {
-        candidates.iter().any(|candidate| candidate.span.contains(&direct.span.start))
-    };
-    if let Some(direct) = direct.filter(|direct| !is_covered(direct)) {
+    if let Some(direct) = direct
+        && !candidates.iter().any(|candidate| candidate.span.contains(&direct.span.start))
+    {
         candidates.insert(0, direct);
         candidates.extend(assignment.rest_of_block());
     }
     for candidate in &mut candidates {
-        candidate.name = assignment.name;
+        candidate.name = Some(assignment.name);
     }
     candidates
 }
@@ -64,18 +65,19 @@ pub(super) fn at<'t>(
 struct Assignment<'a, 't> {
     document: &'a Document<'t>,
     line: &'a Range<usize>,
+    /// The text before the name, up to [`MAX_LEAD_BYTES`] of it.
     lead: &'t str,
     name: &'t str,
+    /// The text after the name, up to [`MAX_VALUE_BYTES`] of it.
     rest: &'t str,
 }
 
 impl<'a, 't> Assignment<'a, 't> {
     fn around(document: &'a Document<'t>, line: &'a Range<usize>, position: usize) -> Self {
         let text = document.text;
-        let in_name = |byte: &&u8| byte.is_ascii_alphanumeric() || b"_-.".contains(byte);
         let (before, after) = text.as_bytes()[line.clone()].split_at(position - line.start);
-        let start = position - before.iter().rev().take(MAX_NAME_BYTES).take_while(in_name).count();
-        let end = position + after.iter().take(MAX_NAME_BYTES).take_while(in_name).count();
+        let start = position - name_length(before.iter().rev());
+        let end = position + name_length(after.iter());
         let first = text.ceil_char_boundary(start.saturating_sub(MAX_LEAD_BYTES).max(line.start));
         let last = text.floor_char_boundary(line.end.min(end + MAX_VALUE_BYTES));
         Self {
@@ -88,59 +90,99 @@ impl<'a, 't> Assignment<'a, 't> {
     }
 
     /// The literal that follows the name.
-    fn direct(&self, family: Family) -> Option<Candidate<'t>> {
-        let document = self.document;
+    fn direct(&self, family: CredentialFamily) -> Option<Candidate<'t>> {
         let literal = self.literal()?;
-        let meaning = self.meaning().filter(|meaning| meaning.family() == family)?;
+        let name_kind = self.name_kind().filter(|kind| kind.family() == family)?;
         let (Literal::Certain(value) | Literal::Loose(value)) = literal;
-        let span = range_in(document.text, value);
-        let is_compared = self.operator().is_some_and(|(operator, _)| operator.ends_with("=="));
-        let verdict = match (literal, meaning.judge(value)) {
-            (_, Verdict::Harmless) => return None,
-            _ if self.names_a_field(value) || self.is_digested() || self.ends_tuple() => {
-                return None;
-            }
-            // A minifier calls one variable in a few thousand `pw`.
-            _ if self.name.len() == 2 && self.is_lead_cut() => return None,
-            // Among the characters of an archive in base85, `pw=` turns up by chance.
-            (Literal::Loose(_), _)
-                if matches!(meaning, Meaning::Ambiguous(_))
-                    && self.line.len() <= MAX_LEAD_BYTES
-                    && is_scrambled(&document.text[self.line.clone()])
-                    && !self.lead.contains(' ') =>
-            {
-                return None;
-            }
-            (Literal::Loose(_), _) if words::is_identifier(value) || value.starts_with('{') => {
-                return None;
-            }
-            (Literal::Loose(_), Verdict::Credential)
-                if document.language.syntax == Syntax::Code
-                    && document.is_comment(span.start)
-                    && !(self.lead.ends_with(' ') && value::is_unmistakable(value)) =>
-            {
-                Verdict::Possible
-            }
+        let is_loose = matches!(literal, Literal::Loose(_));
+        let verdict = name_kind.judge(value);
+        if verdict == Verdict::Harmless
+            || self.names_a_field(value)
+            || self.is_ciphertext_or_checksum()
+            || self.ends_tuple()
+            || self.is_minified_variable()
+        {
+            return None;
+        }
+        let may_be_variable = is_loose && (words::is_identifier(value) || value.starts_with('{'));
+        if may_be_variable || (is_loose && self.is_name_by_chance(name_kind)) {
+            return None;
+        }
+        let verdict = match verdict {
+            Verdict::Credential if is_loose && self.is_doubtful_comment(value) => Verdict::Possible,
             // Code tells one kind of login from another by what stands in the password's place.
-            (_, Verdict::Guessable) if is_compared && is_scheme(value) => Verdict::Unlikely,
-            (_, verdict) => verdict,
+            Verdict::Guessable if self.is_comparison() && is_scheme(value) => Verdict::Unlikely,
+            verdict => verdict,
         };
-        Some(Candidate::new(document.text, span, verdict))
+        Some(Candidate::of_slice(self.document.text, value, verdict))
+    }
+
+    /// A minifier calls one variable in a few thousand `pw`.
+    fn is_minified_variable(&self) -> bool {
+        self.name.len() == 2 && self.is_far_into_line()
+    }
+
+    /// Among the characters of an archive in base85, `pw=` turns up by chance.
+    fn is_name_by_chance(&self, name_kind: NameKind) -> bool {
+        matches!(name_kind, NameKind::Ambiguous(_))
+            && self.line.len() <= MAX_LEAD_BYTES
+            && is_scrambled(&self.document.text[self.line.clone()])
+            && !self.lead.contains(' ')
+    }
+
+    /// A bare word in a program's comment is only sure if it is strong and its name is a whole word.
+    fn is_doubtful_comment(&self, value: &str) -> bool {
+        self.document.notation.syntax == Syntax::Code
+            && self.document.is_comment(range_in(self.document.text, value).start)
+            && !(self.lead.ends_with(' ') && value::is_strong(value))
+    }
+
+    fn is_comparison(&self) -> bool {
+        self.operator().is_some_and(|(operator, _)| operator.ends_with("=="))
     }
 
     /// The values that reach the name through an expression, or from the lines below it.
-    fn indirect(&self, family: Family) -> Vec<Candidate<'t>> {
+    fn indirect(&self, family: CredentialFamily) -> Vec<Candidate<'t>> {
         let Some((operator, after)) = self.operator() else { return Vec::new() };
-        let (text, syntax) = (self.document.text, self.document.language.syntax);
-        let opens_block = matches!(after.trim(), "" | "{") && below::is_nested(text, self.line);
-        let plain = |value: &'t str| Joined { written: value, value: value.to_owned() };
-        let mut values = match (syntax, after.trim()) {
-            (Syntax::Yaml, "") => below::scalars(text, self.line).into_iter().map(plain).collect(),
-            (Syntax::Settings, "\\") => self.line_below().map(plain).into_iter().collect(),
+        let mut values = self.strings_after(operator, after);
+        values.retain(|joined| value::is_strong(&joined.value));
+        if values.is_empty()
+            || self.is_part_of_something_else(operator)
+            || self.is_in_string()
+            || self.is_ciphertext_or_checksum()
+        {
+            return Vec::new();
+        }
+        let singular = self.name.strip_suffix(['s', 'S']).filter(|name| !name.contains('.'));
+        let name_kind = self.name_kind().or_else(|| NameKind::of(singular?));
+        let Some(name_kind) = name_kind.filter(|name_kind| name_kind.family() == family) else {
+            return Vec::new();
+        };
+        let mut candidates = Vec::new();
+        for Concatenation { written, value } in values {
+            let verdict = name_kind.judge(&value);
+            if matches!(verdict, Verdict::Credential | Verdict::Possible) {
+                let candidate = Candidate::of_slice(self.document.text, written, verdict);
+                candidates.push(Candidate { value: value.into(), ..candidate });
+            }
+        }
+        candidates
+    }
+
+    /// The strings of the expression, list or block that starts in `after`, the rest of the line.
+    fn strings_after(&self, operator: &str, after: &'t str) -> Vec<Concatenation<'t>> {
+        let text = self.document.text;
+        let mut values = match (self.document.notation.syntax, after.trim()) {
+            (Syntax::Yaml, "") => {
+                below::scalars(text, self.line).into_iter().map(Concatenation::single).collect()
+            }
+            (Syntax::Settings, "\\") => {
+                Vec::from_iter(self.line_below().map(Concatenation::single))
+            }
             (Syntax::Code, heredoc)
                 if heredoc.starts_with("<<") && heredoc.len() <= MAX_NAME_BYTES =>
             {
-                self.line_below().map(plain).into_iter().collect()
+                Vec::from_iter(self.line_below().map(Concatenation::single))
             }
             (Syntax::Yaml, list) if list.starts_with('[') => expression::strings(list),
             // After `if password:` the next line is a statement, perhaps a docstring.
@@ -148,42 +190,23 @@ impl<'a, 't> Assignment<'a, 't> {
             (Syntax::Code, _) => expression::strings(&text[range_in(text, after).start..]),
             _ => Vec::new(),
         };
+        let opens_block = matches!(after.trim(), "" | "{") && below::is_nested(text, self.line);
         if opens_block {
-            values.extend(below::value(self.document, self.line).map(plain));
+            values.extend(below::value(self.document, self.line).map(Concatenation::single));
         }
-        values.retain(|joined| value::is_unmistakable(&joined.value));
-        if values.is_empty()
-            || self.is_part_of_something_else(operator)
-            || self.is_in_string()
-            || self.is_digested()
-        {
-            return Vec::new();
-        }
-        let singular = self.name.strip_suffix(['s', 'S']).filter(|name| !name.contains('.'));
-        let meaning = self.meaning().or_else(|| Meaning::of(singular?));
-        let Some(meaning) = meaning.filter(|meaning| meaning.family() == family) else {
-            return Vec::new();
-        };
-        let judged = |Joined { written, value }| {
-            let verdict = meaning.judge(&value);
-            let is_likely = matches!(verdict, Verdict::Credential | Verdict::Possible);
-            let candidate = Candidate::new(text, range_in(text, written), verdict);
-            is_likely.then(|| Candidate { value: value.into(), ..candidate })
-        };
-        values.into_iter().filter_map(judged).collect()
+        values
     }
 
     /// The further lines of a YAML block, to be masked with its first.
     fn rest_of_block(&self) -> impl Iterator<Item = Candidate<'t>> {
         let text = self.document.text;
-        let is_block = self.document.language.syntax == Syntax::Yaml
+        let is_block = self.document.notation.syntax == Syntax::Yaml
             && self.operator().is_some_and(|(_, after)| after.trim().starts_with(['|', '>']));
         let depth = indentation(&text[self.line.clone()]);
         let lines = lines_below(text, self.line).map(|line| &text[line]);
         let block = lines.take_while(move |line| is_block && indentation(line) > depth);
-        let hidden =
-            |line: &str| Candidate::new(text, range_in(text, line.trim()), Verdict::Unlikely);
-        block.take(MAX_LINES_BELOW).skip(1).map(hidden)
+        let further = block.take(MAX_LINES_BELOW).skip(1);
+        further.map(|line| Candidate::of_slice(text, line.trim(), Verdict::Unlikely))
     }
 
     /// In `user, password = "a", "b"` the first literal is not the name's.
@@ -226,7 +249,7 @@ impl<'a, 't> Assignment<'a, 't> {
 
     /// Reads a `value` that is not in quotes.
     fn bare(&self, operator: &str, value: &'t str) -> Option<Literal<'t>> {
-        let syntax = self.document.language.syntax;
+        let syntax = self.document.notation.syntax;
         let is_tight = operator == "=" && self.rest.len() == value.len() + 1;
         let starts_statement = STATEMENT_STARTS.contains(&self.before_quote().trim_start());
         let word = || literal::word(value).map(Literal::Loose);
@@ -240,9 +263,9 @@ impl<'a, 't> Assignment<'a, 't> {
                 word().filter(|_| is_random(value) && !value.contains(['_', '.', ' ', ',']))
             }
             // Only a comment has bare values, and most lines can be seen to have none.
-            Syntax::Code if self.is_lead_cut() || !self.lead.contains(['/', '#', '*']) => None,
+            Syntax::Code if self.is_far_into_line() || !self.lead.contains(['/', '#', '*']) => None,
             Syntax::Code => word().filter(|_| {
-                literal::word(value).is_some_and(value::is_unmistakable)
+                literal::word(value).is_some_and(value::is_strong)
                     && self.document.is_comment(range_in(self.document.text, value).start)
             }),
             Syntax::Yaml if operator == ":" && words::starts_with_any(value, "& !!str !unsafe") => {
@@ -284,9 +307,9 @@ impl<'a, 't> Assignment<'a, 't> {
             "ENV" => literal::scalar(value).map(Literal::Certain),
             "" if self.is_in_conf() && !value.starts_with(QUOTES) => {
                 let word = value.trim_end_matches(';');
-                value::is_unmistakable(word).then_some(Literal::Certain(word))
+                value::is_strong(word).then_some(Literal::Certain(word))
             }
-            "" | "#define" | "set" if self.document.language.syntax != Syntax::Prose => {
+            "" | "#define" | "set" if self.document.notation.syntax != Syntax::Prose => {
                 let (inside, after) = literal::quoted(value)?;
                 matches!(after.trim(), "" | ";").then_some(Literal::Certain(inside))
             }
@@ -307,7 +330,7 @@ impl<'a, 't> Assignment<'a, 't> {
     fn on_next_line(&self, is_block: bool) -> Option<&'t str> {
         let below = self.line_below()?;
         if is_block {
-            return (self.document.language.syntax == Syntax::Yaml && !below.contains(' '))
+            return (self.document.notation.syntax == Syntax::Yaml && !below.contains(' '))
                 .then_some(below);
         }
         let (inside, after) = literal::quoted(below)?;
@@ -319,16 +342,14 @@ impl<'a, 't> Assignment<'a, 't> {
     /// Skips what stands between name and `=` in `password: str =`, `password As String =` and
     /// `Password { get; set; } =`.
     fn after_type(&self) -> Option<&'t str> {
-        if self.document.language.syntax != Syntax::Code || !self.rest.starts_with([':', ' ', '?'])
+        if self.document.notation.syntax != Syntax::Code || !self.rest.starts_with([':', ' ', '?'])
         {
             return None;
         }
         let equals = self.rest.bytes().take(MAX_TYPE_BYTES).position(|byte| byte == b'=')?;
         let (between, after) = self.rest.split_at(equals);
-        let is_text =
-            |word| words::is_listed("str string bytes u final text varchar nvarchar", word);
         let is_type = !between.contains([',', '(', ')', '"', '\'', ';'])
-            && words::split(between).any(is_text);
+            && words::split(between).any(|word| words::is_listed(TEXT_TYPES, word));
         (is_type || between.trim().starts_with("{ get;")).then_some(after)
     }
 
@@ -365,7 +386,7 @@ impl<'a, 't> Assignment<'a, 't> {
     /// Whether the quote that `value` starts with is a closing one, as in `"password=" + p + "&x"`.
     fn only_ends_a_string(&self, value: &str, inside: &str) -> bool {
         let is_open = value.chars().next().is_some_and(|quote| self.has_open(quote));
-        let may_be_open = is_open || self.is_lead_cut();
+        let may_be_open = is_open || self.is_far_into_line();
         let reads_as_code = inside.starts_with(['+', '.', ',', ')', ';', ']', '}', '>', '%', ':']);
         !self.is_name_quoted()
             && (inside.starts_with(QUOTES)
@@ -381,11 +402,12 @@ impl<'a, 't> Assignment<'a, 't> {
         // Quotes cannot be counted on a cut line, so the name must also start a field.
         let starts_field =
             self.lead.ends_with(['?', '&', ';', ' ', '#', '\\']) || self.lead.ends_with(QUOTES);
-        let is_sure = starts_field || !self.is_lead_cut();
+        let is_sure = starts_field || !self.is_far_into_line();
         is_sure && !self.is_name_quoted() && QUOTES.into_iter().any(|quote| self.has_open(quote))
     }
 
-    fn is_lead_cut(&self) -> bool {
+    /// Whether `lead` lacks the start of the line, as in minified code.
+    fn is_far_into_line(&self) -> bool {
         self.lead.len() + char::MAX_LEN_UTF8 > MAX_LEAD_BYTES
     }
 
@@ -404,45 +426,46 @@ impl<'a, 't> Assignment<'a, 't> {
     }
 
     /// A bare `key` means what the section around it does.
-    fn meaning(&self) -> Option<Meaning> {
+    fn name_kind(&self) -> Option<NameKind> {
         // In a server's settings, a token is one that its operator made up.
         if self.is_in_conf() && self.name.eq_ignore_ascii_case("token") {
-            return Some(Meaning::OwnToken);
+            return Some(NameKind::OwnToken);
         }
         if !self.name.eq_ignore_ascii_case("key") {
-            return Meaning::of(self.name);
+            return NameKind::of(self.name);
         }
         if self.lead.ends_with(['?', '&']) && self.rest.starts_with('=') {
-            return Some(Meaning::Vague);
+            return Some(NameKind::Vague);
         }
         let section = self.parent().and_then(|parent| words::split(parent).last());
         let is_variable =
             self.name == "KEY" || self.rest.starts_with(" =") || self.rest.starts_with(" :=");
-        match section.and_then(|section| Meaning::of(&format!("{section}.key"))) {
+        match section.and_then(|section| NameKind::of(&format!("{section}.key"))) {
             _ if section.is_some_and(|section| section.eq_ignore_ascii_case("jwt")) => {
-                Some(Meaning::Chosen(Family::Key))
+                Some(NameKind::Chosen(CredentialFamily::Key))
             }
-            Some(meaning) if meaning != Meaning::Vague => Some(Meaning::Token),
-            _ => is_variable.then_some(Meaning::Vague),
+            Some(name_kind) if name_kind != NameKind::Vague => Some(NameKind::Token),
+            _ => is_variable.then_some(NameKind::Vague),
         }
     }
 
     /// `PASSWORD = "password"` and `resetPassword: 'auth/reset-password'` define a field's name.
     fn names_a_field(&self, value: &str) -> bool {
-        let letters = |text: &str| words::split(text).collect::<String>().to_ascii_lowercase();
+        if self.document.notation.syntax != Syntax::Code {
+            return false;
+        }
         let own = self.name.rsplit('.').next().unwrap_or(self.name);
         let is_default = (own == "password" && value == "password")
             || (letters(value) != letters(own) && words::is_dictionary(value));
         let ends_name = value.contains('_') && letters(own).ends_with(&letters(value));
-        self.document.language.syntax == Syntax::Code
-            && words::is_identifier(&value.replace(['/', ':', '#'], "."))
+        words::is_identifier(&value.replace(['/', ':', '#'], "."))
             && (ends_name || (letters(value).contains(&letters(own)) && !is_default))
     }
 
     /// Whether it is an entry of a SealedSecret, or of a lockfile's list of checksums.
-    fn is_digested(&self) -> bool {
-        let holds = |parent: &str| parent.contains("encryptedData") || parent.contains("CHECKSUMS");
-        self.parent().is_some_and(holds)
+    fn is_ciphertext_or_checksum(&self) -> bool {
+        self.parent()
+            .is_some_and(|parent| parent.contains("encryptedData") || parent.contains("CHECKSUMS"))
     }
 
     /// The text that opens the mapping that the name is in.
@@ -456,6 +479,17 @@ impl<'a, 't> Assignment<'a, 't> {
         let mut above = lines_above(text, self.line).take(siblings).map(|line| &text[line]);
         above.find(|line| indentation(line) < depth && !line.trim().is_empty())
     }
+}
+
+/// How many of `bytes` can be part of a name.
+fn name_length<'b>(bytes: impl Iterator<Item = &'b u8>) -> usize {
+    let name = bytes.take_while(|byte| byte.is_ascii_alphanumeric() || b"_-.".contains(byte));
+    name.take(MAX_NAME_BYTES).count()
+}
+
+/// The letters of `text` in lower case, so that `reset_password` and `resetPassword` are equal.
+fn letters(text: &str) -> String {
+    words::split(text).collect::<String>().to_ascii_lowercase()
 }
 
 fn is_scheme(value: &str) -> bool {

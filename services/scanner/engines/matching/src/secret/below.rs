@@ -3,11 +3,11 @@
 use std::ops::Range;
 
 use super::literal::{self, QUOTES};
-use super::reach::{MAX_LINES_BELOW, within_reach};
+use super::rescan::{MAX_LINES_BELOW, first_lines};
 use super::words::{self, is_listed};
 use crate::document::Document;
-use crate::language::Syntax;
 use crate::lines::{indentation, lines_below};
+use crate::notation::Syntax;
 
 /// The keys under which a variable, a parameter or a header has its value.
 const VALUE_KEYS: &str = "value default defaultvalue parametervalue";
@@ -38,9 +38,10 @@ pub(super) fn value<'t>(document: &Document<'t>, line: &Range<usize>) -> Option<
         indentation(line) >= level && !line.trim_start().starts_with(['-', '}', '<', '['])
     });
     let mut pairs = entries.filter(|line| indentation(line) == level).map_while(pair);
-    let ends_entry = |key: &str| is_listed(VALUE_KEYS, key) || is_listed("name key", key);
-    let (key, rest) = pairs.find(|(key, _)| ends_entry(key))?;
-    let is_literal = document.language.syntax != Syntax::Code || rest.trim().starts_with(QUOTES);
+    // Another `name` starts the next entry, so this one has no value.
+    let (key, rest) =
+        pairs.find(|(key, _)| is_listed(VALUE_KEYS, key) || is_listed("name key", key))?;
+    let is_literal = document.notation.syntax != Syntax::Code || rest.trim().starts_with(QUOTES);
     literal::scalar(rest).filter(|_| is_listed(VALUE_KEYS, key) && is_literal)
 }
 
@@ -52,19 +53,25 @@ fn pair(line: &str) -> Option<(&str, &str)> {
 
 /// The string that is the second of the `arguments` of a call, if it is on a later line.
 pub(super) fn second_argument(arguments: &str) -> Option<&str> {
-    let arguments = within_reach(&arguments[..arguments.floor_char_boundary(MAX_CALL_BYTES)]);
-    let mut depth = 0;
-    let end_of_first = arguments.find(|character| {
-        match character {
-            '(' | '[' | '{' => depth += 1,
-            ')' | ']' | '}' => depth -= 1,
-            _ => {}
-        }
-        depth < 0 || (depth == 0 && character == ',')
-    })?;
+    let arguments = first_lines(&arguments[..arguments.floor_char_boundary(MAX_CALL_BYTES)]);
+    let end_of_first = end_of_argument(arguments)?;
     let second = arguments[end_of_first..].strip_prefix(',')?.trim_start();
     let is_below = arguments[..arguments.len() - second.len()].contains('\n');
     literal::string(second.strip_prefix("key=").unwrap_or(second)).filter(|_| is_below)
+}
+
+/// Where the comma or the closing bracket after the first of `arguments` is.
+fn end_of_argument(arguments: &str) -> Option<usize> {
+    let mut depth = 0;
+    for (offset, byte) in arguments.bytes().enumerate() {
+        match byte {
+            b',' | b')' | b']' | b'}' if depth == 0 => return Some(offset),
+            b'(' | b'[' | b'{' => depth += 1,
+            b')' | b']' | b'}' => depth -= 1,
+            _ => {}
+        }
+    }
+    None
 }
 
 /// Whether the line below is indented further than `line`.

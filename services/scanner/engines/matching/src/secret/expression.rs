@@ -2,7 +2,7 @@
 //! literal that is only converted or joined.
 
 use super::literal::{self, QUOTES};
-use super::reach::within_reach;
+use super::rescan::first_lines;
 use super::words::{self, is_listed};
 use crate::lines::range_in;
 
@@ -29,7 +29,7 @@ struct Bracket<'t> {
 }
 
 impl Bracket<'_> {
-    fn passes_on(&self) -> bool {
+    fn returns_its_argument(&self) -> bool {
         let calls = if self.is_past_first { LOOKUPS } else { CONVERSIONS };
         self.callee.is_empty()
             || words::split(self.callee).last().is_some_and(|word| is_listed(calls, word))
@@ -37,14 +37,20 @@ impl Bracket<'_> {
 }
 
 /// Strings that are written one after another, and make one value.
-pub(super) struct Joined<'t> {
+pub(super) struct Concatenation<'t> {
     /// From the start of the first to the end of the last.
     pub(super) written: &'t str,
     pub(super) value: String,
 }
 
+impl<'t> Concatenation<'t> {
+    pub(super) fn single(string: &'t str) -> Self {
+        Self { written: string, value: string.to_owned() }
+    }
+}
+
 /// The strings that the expression at the start of `code` can evaluate to.
-pub(super) fn strings(code: &str) -> Vec<Joined<'_>> {
+pub(super) fn strings(code: &str) -> Vec<Concatenation<'_>> {
     let code = &code[..code.floor_char_boundary(MAX_EXPRESSION_BYTES)];
     let mut strings = Vec::new();
     let mut open: Vec<Bracket<'_>> = Vec::new();
@@ -56,9 +62,11 @@ pub(super) fn strings(code: &str) -> Vec<Joined<'_>> {
         rest = &at[1..];
         match at.as_bytes()[0] {
             b'"' | b'\'' | b'`' => {
-                let Some(at) = within_reach(code).get(before.len()..) else { break };
+                let Some(at) = first_lines(code).get(before.len()..) else { break };
                 let Some((string, after)) = joined(at) else { break };
-                if open.iter().all(Bracket::passes_on) && is_result(before, after, open.len()) {
+                if open.iter().all(Bracket::returns_its_argument)
+                    && is_result(before, after, open.len())
+                {
                     strings.push(string);
                 }
                 rest = &code[range_in(code, after).start..];
@@ -71,7 +79,7 @@ pub(super) fn strings(code: &str) -> Vec<Joined<'_>> {
                 Some(bracket) => bracket.is_past_first = true,
                 None => break,
             },
-            b'\n' if !open.is_empty() || goes_on(before, rest) => {}
+            b'\n' if !open.is_empty() || continues(before, rest) => {}
             b')' | b']' | b'}' if open.pop().is_some() => {}
             _ => break,
         }
@@ -87,7 +95,7 @@ fn is_mark(byte: u8) -> bool {
 }
 
 /// The string that `code` starts with and those that are added to it, and what follows them.
-fn joined(code: &str) -> Option<(Joined<'_>, &str)> {
+fn joined(code: &str) -> Option<(Concatenation<'_>, &str)> {
     let (first, mut after) = literal::quoted(code)?;
     let (mut value, mut last) = (first.trim().to_owned(), first.trim());
     // After `"Bearer "` the value starts afresh.
@@ -100,7 +108,7 @@ fn joined(code: &str) -> Option<(Joined<'_>, &str)> {
         (last, after) = (next, rest);
     }
     let written = &code[range_in(code, first.trim()).start..range_in(code, last).end];
-    Some((Joined { written, value }, after))
+    Some((Concatenation { written, value }, after))
 }
 
 /// Whether the string between `before` and `after` is a value, and not a key, an operand of a
@@ -132,7 +140,8 @@ fn callee(before: &str) -> &str {
     &before[name.len()..]
 }
 
-fn goes_on(before: &str, below: &str) -> bool {
+/// Whether the expression goes on after the line break between `before` and `below`.
+fn continues(before: &str, below: &str) -> bool {
     let before = before.trim_end();
     before.is_empty()
         || before.ends_with(['+', '?', '|', '\\'])

@@ -1,4 +1,4 @@
-//! Surroundings that only hint at a credential, so that the value has to settle it.
+//! Rules whose match is only a hint, such as a random word on a line that mentions a key.
 
 use std::ops::Range;
 
@@ -6,8 +6,8 @@ use smith_finding::{Confidence, SecretKind};
 
 use super::{Candidate, Verdict, value};
 use crate::document::Document;
-use crate::language::Syntax;
-use crate::rules::{Found, Rule, Source};
+use crate::notation::Syntax;
+use crate::rules::{RegexMatch, Rule, RuleOrigin};
 
 const MAX_HINT_PERCENT: u32 = 50;
 /// All of a minified file is one line, and a name says nothing about most of it.
@@ -15,30 +15,34 @@ const MAX_GAP_BYTES: usize = 80;
 
 /// Whether a hint is all that `rule` has to go by.
 pub(super) fn applies_to(rule: &Rule) -> bool {
-    rule.source == Source::Builtin
+    rule.origin == RuleOrigin::Builtin
         && rule.secret_kind == Some(SecretKind::Context)
         && rule.confidence <= Confidence::percent(MAX_HINT_PERCENT)
 }
 
-pub(super) fn is_settled_by(
+/// Whether the value is strong enough, and stands so, that the hint can be believed.
+pub(super) fn is_confirmed_by(
     candidate: &Candidate<'_>,
     document: &Document<'_>,
     line: &Range<usize>,
-    found: &Found,
+    found: &RegexMatch,
 ) -> bool {
     let Candidate { span, value, verdict, .. } = candidate;
-    let is_in_list = || span == line && document.text.trim().len() != span.len();
-    let is_far = |name: &Range<usize>| (name.end + MAX_GAP_BYTES..line.end).contains(&span.start);
-    *verdict == Verdict::Credential
-        && value::is_unmistakable(value)
-        && !found.name.as_ref().is_some_and(is_far)
-        && !is_in_list()
-        && !is_name_in_code(document, span)
+    if *verdict != Verdict::Credential || !value::is_strong(value) {
+        return false;
+    }
+    let is_far_from_name = found
+        .name
+        .as_ref()
+        .is_some_and(|name| (name.end + MAX_GAP_BYTES..line.end).contains(&span.start));
+    // A value that is alone on its line counts only if it is all of the file.
+    let is_in_list = span == line && document.text.trim().len() != span.len();
+    !is_far_from_name && !is_in_list && !is_name_in_code(document, span)
 }
 
 fn is_name_in_code(document: &Document<'_>, span: &Range<usize>) -> bool {
     let text = document.text;
-    document.language.syntax == Syntax::Code
+    document.notation.syntax == Syntax::Code
         && text[span.clone()].bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
         && !text[span.end..].starts_with(['"', '\'', '`', '<', '\\', '%', '@'])
         // One of several cookies.

@@ -25,10 +25,12 @@ pub(super) fn quoted(text: &str) -> Option<(&str, &str)> {
     let quotes = ["\"\"\"", "'''", "\\\"", "\"", "'", "`"];
     let quote = quotes.into_iter().find(|quote| text.starts_with(quote))?;
     let inside = &text[quote.len()..];
-    let backslashes =
-        |end: usize| inside[..end].bytes().rev().take_while(|&byte| byte == b'\\').count();
-    let (end, _) = inside.match_indices(quote).find(|&(end, _)| backslashes(end) % 2 == 0)?;
+    let (end, _) = inside.match_indices(quote).find(|&(end, _)| !ends_in_escape(&inside[..end]))?;
     Some((&inside[..end], &inside[end + quote.len()..]))
+}
+
+fn ends_in_escape(text: &str) -> bool {
+    text.bytes().rev().take_while(|&byte| byte == b'\\').count() % 2 == 1
 }
 
 /// The text of the string that `code` starts with, unless it only starts an expression.
@@ -37,9 +39,9 @@ pub(super) fn string(code: &str) -> Option<&str> {
     let unprefixed =
         converted.strip_prefix(['b', 'r', 'u', 'f', 'L', 'N', '@']).unwrap_or(converted);
     let (inside, after) = quoted(unprefixed)?;
-    let goes_on = after.trim_start().starts_with(['+', '%'])
+    let continues = after.trim_start().starts_with(['+', '%'])
         || [" in ", " . ", ".$"].iter().any(|operator| after.starts_with(operator));
-    let is_fragment = goes_on && !is_random(inside);
+    let is_fragment = continues && !is_random(inside);
     (!is_fragment).then_some(inside)
 }
 
@@ -63,9 +65,6 @@ pub(super) fn word(text: &str) -> Option<&str> {
 
 /// Whether a bare value is a call, a subscript or a member of something.
 fn is_expression(value: &str) -> bool {
-    let is_callee = |text: &str| {
-        text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_.$:->".contains(&byte))
-    };
     match value.split_once(['(', '[']) {
         Some((callee, _)) if is_callee(callee) => {
             value.ends_with(['(', '[', ')', ']', ',', ';'])
@@ -79,4 +78,8 @@ fn is_expression(value: &str) -> bool {
             members.contains('.') && words::is_identifier(&members)
         }
     }
+}
+
+fn is_callee(text: &str) -> bool {
+    text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_.$:->".contains(&byte))
 }

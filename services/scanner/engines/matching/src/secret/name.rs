@@ -3,12 +3,17 @@
 use super::randomness::{has_random_part, is_uuid, is_wordy};
 use super::words::{self, is_listed};
 use super::{Verdict, value};
+use crate::lines::range_in;
 
 const MIN_HANDMADE_BYTES: usize = 8;
 const MIN_VAGUE_BYTES: usize = 20;
 
-const NOUNS: &str = "password passwd passphrase secret token credential credentials key pass pwd pw \
-    auth authorization bearer creds psk pat passwort kennwort senha contrasena";
+#[rustfmt::skip]
+const NOUNS: &[&str] = &[
+    "password", "passwd", "passphrase", "secret", "token", "credential", "credentials", "key", "pass",
+    "pwd", "pw", "auth", "authorization", "bearer", "creds", "psk", "pat", "passwort", "kennwort",
+    "senha", "contrasena",
+];
 
 /// A constant whose name starts so holds the name of a field, as `PARAM_PASSWORD` does.
 const NAME_STARTS: &str = "field param prop attr att attribute pref extra column col header";
@@ -56,22 +61,22 @@ const OWN_KINDS: &str = "api admin master encryption auth secret";
 
 /// Which of the two assignment rules a name belongs to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Family {
+pub(super) enum CredentialFamily {
     Password,
     Key,
 }
 
-/// What a name promises.
+/// How much a name says about its value, and so how strong the value must be to count.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Meaning {
+pub(super) enum NameKind {
     /// A password or a signing secret, however weak.
-    Chosen(Family),
-    /// The same, unless the value is a word that is no well-known password: `pass` and `secret`
-    /// have other senses.
-    Ambiguous(Family),
-    /// The same, but only if the value is strong: the name goes on after its noun.
-    Related(Family),
-    /// The same as a `Token`, but people also make these up, for services of their own.
+    Chosen(CredentialFamily),
+    /// `pass` or `secret`, which have other senses. A plain word counts only if it is a well-known
+    /// password.
+    Ambiguous(CredentialFamily),
+    /// A name that goes on after its noun. Only a strong value counts.
+    Related(CredentialFamily),
+    /// A token that people also make up, for services of their own, so it need not be random.
     OwnToken,
     /// A credential if the value is random.
     Token,
@@ -79,28 +84,33 @@ pub(super) enum Meaning {
     Vague,
 }
 
-impl Meaning {
+impl NameKind {
     pub(super) fn of(name: &str) -> Option<Self> {
-        let words: Vec<String> = words::split(name).map(str::to_ascii_lowercase).collect();
-        let (index, (joined, noun)) = words
-            .iter()
-            .enumerate()
-            .rev()
-            .find_map(|(index, word)| Some((index, noun_in(word)?)))?;
+        // Only the original's capitals show where its words end.
+        let lowercase = name.to_ascii_lowercase();
+        let words: Vec<&str> =
+            words::split(name).map(|word| &lowercase[range_in(name, word)]).collect();
+        let index = words.iter().rposition(|word| noun_in(word).is_some())?;
+        let (joined, noun) = noun_in(words[index])?;
         let (before, after) = (&words[..index], &words[index + 1..]);
-        let any = |words: &[String], list| words.iter().any(|word| is_listed(list, word));
-        if any(after, ATTRIBUTES) || any(before, DISCLAIMERS) || is_listed(DISCLAIMERS, joined) {
+        let is_about_something_else = after.iter().any(|word| is_listed(ATTRIBUTES, word))
+            || before.iter().any(|word| is_listed(DISCLAIMERS, word))
+            || is_listed(DISCLAIMERS, joined);
+        if is_about_something_else {
             return None;
         }
-        let kind = before.last().filter(|_| joined.is_empty()).map_or(joined, String::as_str);
-        let meaning = Self::of_noun(kind, noun)?;
+        // The kind is joined to the noun, as in `apikey`, or is the word before it.
+        let kind = before.last().filter(|_| joined.is_empty()).map_or(joined, |word| *word);
+        let name_kind = Self::of_noun(kind, noun)?;
         let names_a_name = before.first().is_some_and(|word| is_listed(NAME_STARTS, word));
         if !names_a_name && after.iter().all(|word| is_listed(QUALIFIERS, word)) {
-            return Some(meaning);
+            return Some(name_kind);
         }
-        match meaning {
-            Self::Chosen(Family::Password) => Some(Self::Related(Family::Password)),
-            Self::Ambiguous(Family::Password) | Self::Vague => None,
+        match name_kind {
+            Self::Chosen(CredentialFamily::Password) => {
+                Some(Self::Related(CredentialFamily::Password))
+            }
+            Self::Ambiguous(CredentialFamily::Password) | Self::Vague => None,
             Self::Token if noun == "auth" => Some(Self::Vague),
             _ => Some(Self::Token),
         }
@@ -108,20 +118,20 @@ impl Meaning {
 
     fn of_noun(kind: &str, noun: &str) -> Option<Self> {
         Some(match noun {
-            "password" | "passwd" | "passphrase" => Self::Chosen(Family::Password),
+            "password" | "passwd" | "passphrase" => Self::Chosen(CredentialFamily::Password),
             "pass" | "pwd" | "pw" if is_listed(PASSWORD_KINDS, kind) => {
-                Self::Chosen(Family::Password)
+                Self::Chosen(CredentialFamily::Password)
             }
             "pass" if is_listed(ROUND_KINDS, kind) => return None,
-            "pass" | "pwd" | "pw" => Self::Ambiguous(Family::Password),
+            "pass" | "pwd" | "pw" => Self::Ambiguous(CredentialFamily::Password),
             "psk" | "passwort" | "kennwort" | "senha" | "contrasena" => {
-                Self::Related(Family::Password)
+                Self::Related(CredentialFamily::Password)
             }
             // Alone, it is short for a pattern.
             "pat" if kind.is_empty() => return None,
-            "secret" if is_listed(CHOSEN_KINDS, kind) => Self::Chosen(Family::Key),
-            "secret" => Self::Ambiguous(Family::Key),
-            "key" if kind == "secret" => Self::Chosen(Family::Key),
+            "secret" if is_listed(CHOSEN_KINDS, kind) => Self::Chosen(CredentialFamily::Key),
+            "secret" => Self::Ambiguous(CredentialFamily::Key),
+            "key" if kind == "secret" => Self::Chosen(CredentialFamily::Key),
             "key" | "token" if is_listed(OWN_KINDS, kind) => Self::OwnToken,
             "key" if kind.is_empty() || is_listed(LOOKUP_KINDS, kind) => return None,
             "key" if !is_listed(KEY_KINDS, kind) => Self::Vague,
@@ -129,10 +139,10 @@ impl Meaning {
         })
     }
 
-    pub(super) fn family(self) -> Family {
+    pub(super) fn family(self) -> CredentialFamily {
         match self {
             Self::Chosen(family) | Self::Ambiguous(family) | Self::Related(family) => family,
-            Self::OwnToken | Self::Token | Self::Vague => Family::Key,
+            Self::OwnToken | Self::Token | Self::Vague => CredentialFamily::Key,
         }
     }
 
@@ -143,13 +153,15 @@ impl Meaning {
         };
         match (self, verdict) {
             // A UUID is far more often an id than a password.
-            (Self::Chosen(Family::Password), Verdict::Credential) if is_uuid(value) => {
+            (Self::Chosen(CredentialFamily::Password), Verdict::Credential) if is_uuid(value) => {
                 Verdict::Possible
             }
-            (_, Verdict::Credential) if self.family() == Family::Password && is_uuid(value) => {
+            (_, Verdict::Credential)
+                if self.family() == CredentialFamily::Password && is_uuid(value) =>
+            {
                 Verdict::Unlikely
             }
-            (_, Verdict::Credential) if names_a_kept_secret(value) => Verdict::Unlikely,
+            (_, Verdict::Credential) if names_a_stored_secret(value) => Verdict::Unlikely,
             (Self::Ambiguous(_), Verdict::Guessable)
                 if words::is_identifier(value) && !words::is_dictionary(value) =>
             {
@@ -162,7 +174,7 @@ impl Meaning {
                 Verdict::Guessable
             }
             (Self::Related(_), Verdict::Guessable) => Verdict::Unlikely,
-            (Self::Related(_), Verdict::Credential) if !value::is_unmistakable(value) => {
+            (Self::Related(_), Verdict::Credential) if !value::is_strong(value) => {
                 if value.contains(char::is_uppercase) {
                     Verdict::Possible
                 } else {
@@ -186,7 +198,7 @@ fn is_handmade(value: &str) -> bool {
 }
 
 /// Whether it reads as the name of an object in a secret store, such as `oauth2-proxy-creds`.
-fn names_a_kept_secret(value: &str) -> bool {
+fn names_a_stored_secret(value: &str) -> bool {
     let kinds = "creds credentials tls cert certs auth";
     value.rsplit_once('-').is_some_and(|(_, last)| is_listed(kinds, last))
         && !value.contains(|c: char| !c.is_ascii_lowercase() && !c.is_ascii_digit() && c != '-')
@@ -200,15 +212,22 @@ fn is_numbered_name(value: &str) -> bool {
 
 /// Splits `word` before the credential's noun that it ends with, as in `apikey` or `pgpassword`.
 fn noun_in(word: &str) -> Option<(&str, &str)> {
-    NOUNS.split(' ').find_map(|noun| {
-        let joined = word.strip_suffix(noun)?;
-        // `bypass` and `monkey` are words of their own.
-        let is_word_of_its_own = noun.len() <= 4 && noun != "pwd" && !joined.is_empty();
-        match kind_ending(joined) {
-            Some(kind) if !is_listed(DISCLAIMERS, joined) => Some((kind, noun)),
-            _ => (!is_word_of_its_own).then_some((joined, noun)),
+    for &noun in NOUNS {
+        let Some(joined) = word.strip_suffix(noun) else { continue };
+        if joined.is_empty() {
+            return Some((joined, noun));
         }
-    })
+        if let Some(kind) = kind_ending(joined)
+            && !is_listed(DISCLAIMERS, joined)
+        {
+            return Some((kind, noun));
+        }
+        // A short noun may just end another word, as in `bypass` and `monkey`.
+        if noun.len() > 4 || noun == "pwd" {
+            return Some((joined, noun));
+        }
+    }
+    None
 }
 
 /// The kind of credential that words run together end with: `root` in `mysqlroot`.
@@ -219,7 +238,7 @@ fn kind_ending(joined: &str) -> Option<&str> {
 
 /// The verdict on `value`, given to `name`.
 pub(super) fn judge(name: &str, value: &str) -> Verdict {
-    Meaning::of(name).map_or(Verdict::Harmless, |meaning| meaning.judge(value))
+    NameKind::of(name).map_or(Verdict::Harmless, |name_kind| name_kind.judge(value))
 }
 
 #[cfg(test)]
@@ -228,22 +247,22 @@ mod tests {
 
     #[test]
     fn the_last_noun_and_its_neighbours_give_the_meaning() {
-        for (name, meaning) in [
-            ("spring.datasource.password", Some(Meaning::Chosen(Family::Password))),
-            ("PGPASSWORD", Some(Meaning::Chosen(Family::Password))),
-            ("SECRET_KEY_BASE", Some(Meaning::Chosen(Family::Key))),
-            ("passwordResetToken", Some(Meaning::Token)),
-            ("mysqlrootpwd", Some(Meaning::Chosen(Family::Password))),
-            ("awsaccesskey", Some(Meaning::Token)),
-            ("x-apikey", Some(Meaning::OwnToken)),
-            ("MAPS_KEY", Some(Meaning::Vague)),
+        for (name, name_kind) in [
+            ("spring.datasource.password", Some(NameKind::Chosen(CredentialFamily::Password))),
+            ("PGPASSWORD", Some(NameKind::Chosen(CredentialFamily::Password))),
+            ("SECRET_KEY_BASE", Some(NameKind::Chosen(CredentialFamily::Key))),
+            ("passwordResetToken", Some(NameKind::Token)),
+            ("mysqlrootpwd", Some(NameKind::Chosen(CredentialFamily::Password))),
+            ("awsaccesskey", Some(NameKind::Token)),
+            ("x-apikey", Some(NameKind::OwnToken)),
+            ("MAPS_KEY", Some(NameKind::Vague)),
             ("password_hash", None),
             ("publicKey", None),
             ("cache_key", None),
             ("bypass", None),
             ("author", None),
         ] {
-            assert_eq!(Meaning::of(name), meaning, "{name}");
+            assert_eq!(NameKind::of(name), name_kind, "{name}");
         }
     }
 }

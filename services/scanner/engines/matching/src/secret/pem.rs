@@ -5,8 +5,8 @@
 
 use std::ops::Range;
 
+use super::encoded::is_base64;
 use super::randomness::{has_random_part, is_patterned};
-use super::wrapped::is_base64;
 use super::{Candidate, Verdict};
 
 /// The width of a PEM line. Cutting a body to a multiple of it drops the last, short line, so that
@@ -63,7 +63,7 @@ pub(super) fn key<'t>(text: &'t str, header: &Range<usize>) -> Option<Candidate<
         span: header.start..written.end,
         written,
         value: body.into(),
-        name: "",
+        name: None,
         verdict: if is_real { Verdict::Credential } else { Verdict::Unlikely },
     })
 }
@@ -79,10 +79,13 @@ fn has_omission(block: &str, has_footer: bool, end: usize) -> bool {
 
 /// The length of the base64 that `bytes` start with, in which JSON may have written `\/`.
 fn run_length(bytes: &[u8]) -> usize {
-    let in_run = |&(index, &byte): &(usize, &u8)| {
-        is_base64(byte) || byte == b'=' || bytes[index..].starts_with(b"\\/")
-    };
-    bytes.iter().enumerate().take_while(in_run).count()
+    let mut length = 0;
+    while let Some(&byte) = bytes.get(length)
+        && (is_base64(byte) || byte == b'=' || bytes[length..].starts_with(b"\\/"))
+    {
+        length += 1;
+    }
+    length
 }
 
 fn escape_length(bytes: &[u8]) -> usize {

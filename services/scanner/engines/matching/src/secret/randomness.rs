@@ -89,24 +89,26 @@ pub(crate) fn is_uuid(text: &str) -> bool {
 
 /// Whether `text` is a UUID, or has a long random stretch between its punctuation.
 pub(crate) fn has_random_part(text: &str) -> bool {
-    let is_number = |part: &str| part.starts_with("0x") && part.len() <= 21;
-    let is_mixed = |part: &str| {
-        let has = |class: fn(&u8) -> bool| part.as_bytes().iter().any(class);
-        has(u8::is_ascii_digit) || (has(u8::is_ascii_lowercase) && has(u8::is_ascii_uppercase))
-    };
-    let is_token = |part: &str| {
-        part.len() >= 12
-            && (is_mixed(part) || part.len() >= 20)
-            && !is_number(part)
-            && is_random(part)
-    };
-    // Base64 can be cut into short parts by its own punctuation.
-    let is_base64 = || {
-        let capitals = text.bytes().filter(u8::is_ascii_uppercase).count();
-        (text.len() / 5..=text.len() * 3 / 5).contains(&capitals)
-            && oddness(text).is_some_and(|oddness| oddness >= 0.6)
-    };
-    text.split(|c: char| !c.is_ascii_alphanumeric()).any(is_token) || is_uuid(text) || is_base64()
+    let mut parts = text.split(|c: char| !c.is_ascii_alphanumeric());
+    parts.any(is_random_word) || is_uuid(text) || is_random_base64(text)
+}
+
+fn is_random_word(word: &str) -> bool {
+    // Up to 64 bits in hexadecimal, with a suffix, is a constant of the program.
+    let is_number = word.starts_with("0x") && word.len() <= 21;
+    if word.len() < 12 || is_number {
+        return false;
+    }
+    let has_both_cases = word.contains(char::is_lowercase) && word.contains(char::is_uppercase);
+    let is_mixed = has_both_cases || word.bytes().any(|byte| byte.is_ascii_digit());
+    (is_mixed || word.len() >= 20) && is_random(word)
+}
+
+/// Base64 can be cut into short parts by its own punctuation, so it is judged whole.
+fn is_random_base64(text: &str) -> bool {
+    let capitals = text.bytes().filter(u8::is_ascii_uppercase).count();
+    (text.len() / 5..=text.len() * 3 / 5).contains(&capitals)
+        && oddness(text).is_some_and(|oddness| oddness >= 0.6)
 }
 
 /// Whether `text` is long and drawn from the whole keyboard, as frameworks make their secret keys.
@@ -132,21 +134,26 @@ pub(crate) fn is_scrambled(text: &str) -> bool {
 /// Whether `text` is mostly repeats and runs, such as `aaaa`, `0101` or `abc123`.
 pub(crate) fn is_patterned(text: &str) -> bool {
     let bytes: Vec<u8> = text.bytes().filter(u8::is_ascii_alphanumeric).collect();
-    let steps = |first: u8, second: u8| {
-        first.to_ascii_lowercase().abs_diff(second.to_ascii_lowercase()) <= 1
-    };
-    let predictable = |distance: usize| {
-        let pairs = bytes.iter().zip(bytes.iter().skip(distance));
-        pairs.filter(|&(&first, &second)| steps(first, second)).count()
-    };
+    if bytes.len() < 6 {
+        return false;
+    }
     // Digits are neighbours by chance three times in ten.
     let percent = if bytes.iter().all(u8::is_ascii_digit) { 80 } else { 65 };
-    let repeats = |period: usize| {
-        bytes.len() >= period * 3 && bytes[period..] == bytes[..bytes.len() - period]
-    };
-    bytes.len() >= 6
-        && ((1..=2).any(|distance| predictable(distance) * 100 >= bytes.len() * percent)
-            || (1..=12).any(repeats))
+    (1..=2).any(|distance| count_neighbours(&bytes, distance) * 100 >= bytes.len() * percent)
+        || (1..=12).any(|period| repeats(&bytes, period))
+}
+
+/// How many bytes equal the one `distance` before them, or are next to it in the alphabet.
+fn count_neighbours(bytes: &[u8], distance: usize) -> usize {
+    let pairs = bytes.iter().zip(&bytes[distance..]);
+    let steps = pairs
+        .map(|(first, second)| first.to_ascii_lowercase().abs_diff(second.to_ascii_lowercase()));
+    steps.filter(|&step| step <= 1).count()
+}
+
+/// Whether `bytes` are their first `period` over again, at least three times.
+fn repeats(bytes: &[u8], period: usize) -> bool {
+    bytes.len() >= period * 3 && bytes[period..] == bytes[..bytes.len() - period]
 }
 
 /// Whether trying candidates against a hash of `value` is hopeless.

@@ -47,6 +47,7 @@ pub(super) fn is_reference(value: &str) -> bool {
         || INTERPOLATIONS.iter().any(|(opener, closer)| interpolates(value, opener, closer))
         || ENCLOSURES.iter().any(|(opener, closer)| is_enclosed(value, opener, closer))
         || is_marked_name(value)
+        || is_subscript(value)
         || runs_a_command(value)
         || is_filter(value)
         || value.strip_prefix('<').is_some_and(words::is_identifier)
@@ -71,20 +72,25 @@ fn is_enclosed(value: &str, opener: &str, closer: &str) -> bool {
     inside.is_some_and(|inside| words::is_constant(inside) || !is_random(inside))
 }
 
-/// `###DB_PWD###` or `s[password]`: every tool that fills in templates has marks of its own.
+/// `###DB_PWD###`: every tool that fills in templates has marks of its own.
 fn is_marked_name(value: &str) -> bool {
-    let is_mark = |c: char| c.is_ascii_punctuation();
-    let inside = value.trim_matches(is_mark);
+    let inside = value.trim_matches(|c: char| c.is_ascii_punctuation());
     let Some((before, after)) = value.split_once(inside) else { return false };
     let is_name = inside.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_.-".contains(&byte));
+    if !is_name || before.is_empty() || after.is_empty() {
+        return false;
+    }
     // People decorate a password too, but seldom a name, and seldom alike on both sides.
-    let reads_as_name = (words::is_constant(inside) && inside.contains('_'))
-        || (words::is_identifier(inside)
-            && (words::names_a_credential(inside) || before.len() > 1));
-    let is_subscript = value.strip_suffix(']').and_then(|rest| rest.split_once('[')).is_some_and(
-        |(table, key)| words::is_identifier(table) && words::is_identifier(key) && is_wordy(key),
-    );
-    is_subscript || (is_name && reads_as_name && !before.is_empty() && !after.is_empty())
+    (words::is_constant(inside) && inside.contains('_'))
+        || (words::is_identifier(inside) && (words::names_a_credential(inside) || before.len() > 1))
+}
+
+/// `settings[password]`.
+fn is_subscript(value: &str) -> bool {
+    let parts = value.strip_suffix(']').and_then(|rest| rest.split_once('['));
+    parts.is_some_and(|(table, key)| {
+        words::is_identifier(table) && words::is_identifier(key) && is_wordy(key)
+    })
 }
 
 /// `X$(openssl rand -hex 8)`, of which a shell's word may hold only the start.
@@ -111,15 +117,16 @@ fn is_filter(value: &str) -> bool {
 
 /// `$NAME`, `$dir/$name`, `@name` or `:name`.
 fn is_variable(value: &str) -> bool {
-    let is_name = |text: &str| {
-        let stem = text.trim_end_matches(|c: char| c.is_ascii_digit());
-        // In `$ummer2024` the sign stands for a letter.
-        let is_numbered = text.len() - stem.len() >= 2 && !words::names_a_credential(stem);
-        words::is_constant(text)
-            || (words::is_identifier(stem) && !is_numbered && (stem.len() < 8 || !is_random(stem)))
-    };
     let names = value.trim_start_matches('\\').strip_prefix(['$', '@', ':']);
-    names.is_some_and(|names| names.split(['$', '/', ':']).all(is_name))
+    names.is_some_and(|names| names.split(['$', '/', ':']).all(is_variable_name))
+}
+
+fn is_variable_name(text: &str) -> bool {
+    let stem = text.trim_end_matches(|c: char| c.is_ascii_digit());
+    // In `$ummer2024` the sign stands for a letter.
+    let is_numbered = text.len() - stem.len() >= 2 && !words::names_a_credential(stem);
+    words::is_constant(text)
+        || (words::is_identifier(stem) && !is_numbered && (stem.len() < 8 || !is_random(stem)))
 }
 
 /// `v4$SECRET_KEY`, in which only the start is written out.
@@ -135,15 +142,12 @@ fn holds_variable(value: &str) -> bool {
 
 /// A class or a setting, such as `auth.hashers.PBKDF2Hasher`.
 fn is_qualified_name(value: &str) -> bool {
-    let is_package =
-        |part: &str| part.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_');
-    value.rsplit_once('.').is_some_and(|(packages, name)| {
-        packages.contains('.')
-            && packages.split('.').all(is_package)
-            && name.starts_with(|c: char| c.is_ascii_uppercase())
-            && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
-            && !is_random(value)
-    })
+    let Some((packages, name)) = value.rsplit_once('.') else { return false };
+    packages.contains('.')
+        && packages.bytes().all(|byte| byte.is_ascii_lowercase() || b"_.".contains(&byte))
+        && name.starts_with(|c: char| c.is_ascii_uppercase())
+        && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
+        && !is_random(value)
 }
 
 fn is_pattern(value: &str) -> bool {
@@ -155,12 +159,10 @@ fn is_pattern(value: &str) -> bool {
 
 pub(super) fn is_location(value: &str) -> bool {
     let extension = value.rsplit_once('.').map(|(_, extension)| extension);
-    let is_route = value.starts_with('/')
-        && value
-            .split('/')
-            .filter(|part| part.len() >= 5 && is_wordy(part) && !part.contains(char::is_uppercase))
-            .count()
-            >= 2;
+    let route_words = value
+        .split('/')
+        .filter(|part| part.len() >= 5 && is_wordy(part) && !part.contains(char::is_uppercase));
+    let is_route = value.starts_with('/') && route_words.count() >= 2;
     value.contains("://")
         || is_route
         || (starts_with_any(value, r"/ ./ ../ ~/ c:\") && !has_random_part(value))

@@ -8,7 +8,7 @@ use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 use serde_json::Value;
 
 use super::Verdict;
-use super::stand_in::stands_in_for_token;
+use super::lookalike::is_placeholder_token;
 
 const BASE62: &[u8] = b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
 const BASE36: &[u8] = b"0123456789abcdefghijklmnopqrstuvwxyz";
@@ -67,16 +67,16 @@ pub(super) fn pypi_token(token: &str) -> Verdict {
 pub(super) fn json_web_token(token: &str) -> Verdict {
     let token = token.find("eyJ").map_or(token, |start| &token[start..]);
     let mut parts = token.split('.');
-    let mut object =
-        || serde_json::from_slice::<Value>(&BASE64_URL.decode(parts.next()?).ok()?).ok();
-    let (Some(header), Some(claims)) = (object(), object()) else { return Verdict::Unlikely };
+    let header = parts.next().and_then(decode_json);
+    let claims = parts.next().and_then(decode_json);
+    let (Some(header), Some(claims)) = (header, claims) else { return Verdict::Unlikely };
     let is_signed = header["alg"].as_str().is_some_and(|name| !name.eq_ignore_ascii_case("none"));
     // The tokens of jwt.io and RFC 7519, and Supabase's keys for local use and for browsers.
     let is_published = (claims["sub"] == "1234567890" && claims["name"] == "John Doe")
         || claims["iss"] == "joe"
         || claims["iss"] == "supabase-demo"
         || claims["role"] == "anon";
-    if !is_signed || is_published || parts.next().is_none_or(stands_in_for_token) {
+    if !is_signed || is_published || parts.next().is_none_or(is_placeholder_token) {
         return Verdict::Unlikely;
     }
     let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs_f64();
@@ -85,6 +85,10 @@ pub(super) fn json_web_token(token: &str) -> Verdict {
     } else {
         Verdict::Credential
     }
+}
+
+fn decode_json(part: &str) -> Option<Value> {
+    serde_json::from_slice(&BASE64_URL.decode(part).ok()?).ok()
 }
 
 #[cfg(test)]

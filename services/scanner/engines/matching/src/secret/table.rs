@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use super::literal;
-use super::name::{Family, Meaning};
-use super::reach::within_reach;
+use super::name::{CredentialFamily, NameKind};
+use super::rescan::first_lines;
 use super::{Candidate, Verdict, words};
-use crate::lines::{lines_below, range_in};
+use crate::lines::lines_below;
 
 const SEPARATORS: [char; 3] = ['\t', ';', ','];
 const MAX_HEADER_BYTES: usize = 2000;
@@ -33,10 +33,9 @@ pub(super) fn values<'t>(text: &'t str, header: &Range<usize>) -> Vec<Candidate<
 
 /// Whether `line`, as the first of a file, would name a column of credentials.
 pub(super) fn is_header(line: &str) -> bool {
-    let is_name = |name: &str| !name.contains(['=', ':', '{', '/']);
-    separator(line).is_some_and(|separator| {
-        cells(line, separator).any(|name| is_name(name) && Meaning::of(name).is_some())
-    })
+    let Some(separator) = separator(line) else { return false };
+    cells(line, separator)
+        .any(|name| !name.contains(['=', ':', '{', '/']) && NameKind::of(name).is_some())
 }
 
 fn separator(header: &str) -> Option<char> {
@@ -50,20 +49,23 @@ fn columns<'t>(
     separator: char,
     rows: impl Iterator<Item = &'t str>,
 ) -> Vec<Candidate<'t>> {
-    let meanings: Vec<_> = cells(names, separator).map(Meaning::of).collect();
-    if meanings.iter().all(Option::is_none) {
+    let name_kinds: Vec<_> = cells(names, separator).map(NameKind::of).collect();
+    if name_kinds.iter().all(Option::is_none) {
         return Vec::new();
     }
-    let judge = |(meaning, cell): (&Option<Meaning>, &'t str)| {
-        let meaning = (*meaning)?;
-        // A column of passwords usually holds their hashes.
-        let is_digest = meaning.family() == Family::Password
-            && cell.len() >= MIN_DIGEST_BYTES
-            && cell.bytes().all(|byte| byte.is_ascii_hexdigit());
-        let verdict = if is_digest { Verdict::Unlikely } else { meaning.judge(cell) };
-        Some(Candidate::new(text, range_in(text, cell), verdict))
-    };
-    rows.flat_map(|row| meanings.iter().zip(cells(row, separator)).filter_map(judge)).collect()
+    let mut candidates = Vec::new();
+    for row in rows {
+        for (name_kind, cell) in name_kinds.iter().zip(cells(row, separator)) {
+            let Some(name_kind) = name_kind else { continue };
+            // A column of passwords usually holds their hashes.
+            let is_digest = name_kind.family() == CredentialFamily::Password
+                && cell.len() >= MIN_DIGEST_BYTES
+                && words::is_hex(cell);
+            let verdict = if is_digest { Verdict::Unlikely } else { name_kind.judge(cell) };
+            candidates.push(Candidate::of_slice(text, cell, verdict));
+        }
+    }
+    candidates
 }
 
 /// The cells of `row`, without their quotes.
@@ -71,17 +73,19 @@ fn cells(row: &str, separator: char) -> impl Iterator<Item = &str> {
     let mut rest = Some(row);
     std::iter::from_fn(move || {
         let cell = rest?.trim_start_matches(' ');
-        let (inside, after) = literal::quoted(cell).map_or((None, cell), |(a, b)| (Some(a), b));
-        let (bare, next) = after.split_once(separator).map_or((after, None), |(a, b)| (a, Some(b)));
-        rest = next;
-        Some(inside.unwrap_or(bare.trim()))
+        let quoted = literal::quoted(cell);
+        let after_quotes = quoted.map_or(cell, |(_, after)| after);
+        let mut parts = after_quotes.splitn(2, separator);
+        let bare = parts.next()?;
+        rest = parts.next();
+        Some(quoted.map_or(bare.trim(), |(inside, _)| inside))
     })
 }
 
 /// What is inside each pair of brackets after `VALUES`.
 fn inserted_rows(statement: &str) -> impl Iterator<Item = &str> {
     let statement = &statement[..statement.floor_char_boundary(MAX_STATEMENT_BYTES)];
-    let statement = within_reach(statement).trim_start();
+    let statement = first_lines(statement).trim_start();
     let values = statement.split_at_checked("values".len());
     let mut rest =
         values.filter(|(word, _)| word.eq_ignore_ascii_case("values")).map(|(_, rows)| rows);

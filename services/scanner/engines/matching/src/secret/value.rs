@@ -3,18 +3,18 @@
 use std::collections::HashSet;
 use std::ops::RangeInclusive;
 
+use super::lookalike::is_lookalike;
 use super::randomness::{
     has_random_part, is_patterned, is_random, is_scrambled, is_uuid, is_wordy,
 };
 use super::reference::{is_location, is_reference};
-use super::stand_in::is_stand_in;
-use super::words::{self, is_listed};
-use super::{Verdict, structure, wrapped};
+use super::words::{self, has_byte, is_listed};
+use super::{Verdict, encoded, structure};
 
 const MIN_PASSWORD_BYTES: usize = 4;
-const MIN_STRONG_PASSWORD_BYTES: usize = 8;
+const MIN_POLICY_BYTES: usize = 8;
 const MAX_PASSWORD_BYTES: usize = 256;
-const MIN_UNMISTAKABLE_BYTES: usize = 10;
+pub(crate) const MIN_STRONG_BYTES: usize = 10;
 const MIN_TOKEN_BYTES: usize = 12;
 /// From this length, a random value is taken for one whatever words it happens to spell.
 const LONG_BYTES: usize = 16;
@@ -41,26 +41,14 @@ pub(super) fn password(value: &str) -> Verdict {
     if value.len() > MAX_PASSWORD_BYTES || is_scrambled(value) {
         return token(value);
     }
-    if value.len() < MIN_PASSWORD_BYTES
-        || is_translation(value)
-        || is_listed(SETTINGS, value)
-        || is_validation(value)
-        || is_version(value)
-        || is_rate(value)
-        || is_prompt(value)
-        || is_glyph(value)
-        || is_column_type(value)
-        || is_selector(value)
-        || is_markup(value)
-        || is_reference(value)
-    {
+    if value.len() < MIN_PASSWORD_BYTES || is_other_kind_of_text(value) {
         return Verdict::Harmless;
     }
     if value.contains(char::is_whitespace) {
         return passphrase(value);
     }
     let is_long = value.len() >= LONG_BYTES;
-    if is_stand_in(value) || (is_long && is_patterned(value)) {
+    if is_lookalike(value) || (is_long && is_patterned(value)) {
         Verdict::Unlikely
     } else if is_made_up(value) {
         Verdict::Guessable
@@ -78,7 +66,7 @@ pub(super) fn password(value: &str) -> Verdict {
         } else {
             Verdict::Unlikely
         }
-    } else if value.len() < MIN_STRONG_PASSWORD_BYTES
+    } else if value.len() < MIN_POLICY_BYTES
         || describes_itself(value)
         || is_punctuated_words(value)
     {
@@ -88,6 +76,22 @@ pub(super) fn password(value: &str) -> Verdict {
     }
 }
 
+/// Whether it is something else that is often assigned to a name such as `password`.
+fn is_other_kind_of_text(value: &str) -> bool {
+    is_translation(value)
+        || is_listed(SETTINGS, value)
+        || is_validation(value)
+        || is_version(value)
+        || is_rate(value)
+        || is_prompt(value)
+        || is_glyph(value)
+        || is_column_type(value)
+        || is_selector(value)
+        || is_markup(value)
+        || is_reference(value)
+}
+
+/// The verdict on a password with spaces in it.
 fn passphrase(value: &str) -> Verdict {
     let is_plain = value.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b' ');
     let is_sentence = words::split(value).any(|word| is_listed(SENTENCE_WORDS, word));
@@ -118,33 +122,32 @@ fn is_app_password(value: &str) -> bool {
 
 /// Whether it was typed to fill a field: it counts up, or is a phrase in disguise.
 fn is_made_up(value: &str) -> bool {
-    let is_phrase = |text: String| {
-        let text = text.trim();
-        text.len() >= MIN_PASSWORD_BYTES && is_filler(text)
-    };
     let is_disguised = value.len() >= LONG_BYTES
         && !value.bytes().all(|byte| byte.is_ascii_hexdigit() || byte == b'-')
         && words::is_dictionary(value);
     is_disguised
         || (value.contains("12345") && !is_random(value))
-        || is_mashed(value)
+        || is_keyboard_mash(value)
         || is_sentence(value)
-        || wrapped::decode_text(value).is_some_and(is_phrase)
+        || encoded::decode_text(value)
+            .is_some_and(|text| text.trim().len() >= MIN_PASSWORD_BYTES && is_filler(text.trim()))
 }
 
 /// Whether it is small letters from a few keys, as a hand that is at rest types them.
-fn is_mashed(value: &str) -> bool {
+fn is_keyboard_mash(value: &str) -> bool {
+    if value.len() <= MIN_TOKEN_BYTES || !value.bytes().all(|byte| byte.is_ascii_lowercase()) {
+        return false;
+    }
     let distinct: HashSet<u8> = value.bytes().collect();
-    value.len() > MIN_TOKEN_BYTES
-        && value.bytes().all(|byte| byte.is_ascii_lowercase())
-        && MASHED_KEYS.contains(&distinct.len())
+    MASHED_KEYS.contains(&distinct.len())
 }
 
 /// Whether it says what it is in several words: `this_is_a_secret_abc123`.
 fn is_sentence(value: &str) -> bool {
-    let is_word =
-        |part: &&str| part.bytes().all(|byte| byte.is_ascii_alphabetic()) && !is_random(part);
-    words::names_a_credential(value) && value.split(['_', '-']).filter(is_word).count() >= 4
+    let parts = value.split(['_', '-']);
+    let own_words = parts
+        .filter(|part| part.bytes().all(|byte| byte.is_ascii_alphabetic()) && !is_random(part));
+    words::names_a_credential(value) && own_words.count() >= 4
 }
 
 fn is_filler(text: &str) -> bool {
@@ -152,29 +155,29 @@ fn is_filler(text: &str) -> bool {
 }
 
 /// Whether `value` reads as a password with nothing around it to say so.
-pub(crate) fn is_evident(value: &str) -> bool {
-    is_unmistakable(value)
+pub(crate) fn looks_like_password(value: &str) -> bool {
+    is_strong(value)
         && !value.contains(['(', ';', '/', '='])
         && matches!(password(value), Verdict::Credential | Verdict::Guessable)
 }
 
 /// Whether `value` is too unusual to stand in a file by chance.
 pub(crate) fn is_distinctive(value: &str) -> bool {
-    is_unmistakable(value) || password(value) == Verdict::Credential
+    is_strong(value) || password(value) == Verdict::Credential
 }
 
 /// Whether no name, id or sentence looks like `value`: it is random, or has every class of
 /// character that a password policy asks for.
-pub(super) fn is_unmistakable(value: &str) -> bool {
-    let has = |class: fn(&u8) -> bool| value.as_bytes().iter().any(class);
-    if value.len() < MIN_UNMISTAKABLE_BYTES || has(|byte| !byte.is_ascii_graphic()) {
+pub(super) fn is_strong(value: &str) -> bool {
+    if value.len() < MIN_STRONG_BYTES || has_byte(value, |byte| !byte.is_ascii_graphic()) {
         return false;
     }
-    let has_both_cases = has(u8::is_ascii_lowercase) && has(u8::is_ascii_uppercase);
+    let has_both_cases =
+        has_byte(value, u8::is_ascii_lowercase) && has_byte(value, u8::is_ascii_uppercase);
     let is_decorated = has_both_cases
-        && has(|byte| b"!@#$%^&*".contains(byte))
-        && (has(u8::is_ascii_digit) || is_random(value));
-    let is_markup = has(|byte| b"\\<>{}[]\"'".contains(byte));
+        && has_byte(value, |byte| b"!@#$%^&*".contains(byte))
+        && (has_byte(value, u8::is_ascii_digit) || is_random(value));
+    let is_markup = has_byte(value, |byte| b"\\<>{}[]\"'".contains(byte));
     is_scrambled(value)
         || (!is_markup && !is_uuid(value) && (is_decorated || has_random_part(value)))
 }
@@ -182,7 +185,7 @@ pub(super) fn is_unmistakable(value: &str) -> bool {
 /// The verdict on a value that only a machine would have made.
 pub(super) fn token(value: &str) -> Verdict {
     // Such a value can look like a reference, or anything else, by chance.
-    if is_scrambled(value) && !is_stand_in(value) {
+    if is_scrambled(value) && !is_lookalike(value) {
         return Verdict::Credential;
     }
     let is_name = words::is_identifier(value)
@@ -205,7 +208,9 @@ pub(super) fn token(value: &str) -> Verdict {
     if value.starts_with("eyJhbGci") && value.matches('.').count() < 2 {
         return Verdict::Unlikely;
     }
-    if is_mashed(value) || wrapped::decode_text(value).is_some_and(|text| is_filler(text.trim())) {
+    if is_keyboard_mash(value)
+        || encoded::decode_text(value).is_some_and(|text| is_filler(text.trim()))
+    {
         return Verdict::Possible;
     }
     let has_digit = value.contains(|c: char| c.is_ascii_digit());
@@ -214,7 +219,7 @@ pub(super) fn token(value: &str) -> Verdict {
         || (has_digit && has_symbol && is_random(value));
     // A parser's tables are as long and as random, but no token has so many kinds of symbol.
     let is_table = value.len() > MAX_PASSWORD_BYTES && value.contains(['!', '#', '[', '^', '\\']);
-    if is_generated && !is_table && !is_stand_in(value) && !is_patterned(value) {
+    if is_generated && !is_table && !is_lookalike(value) && !is_patterned(value) {
         Verdict::Credential
     } else {
         Verdict::Unlikely
@@ -223,7 +228,7 @@ pub(super) fn token(value: &str) -> Verdict {
 
 /// The verdict on `user:password` in base64.
 pub(super) fn basic_authorization(value: &str) -> Verdict {
-    match wrapped::decode_text(value).as_deref().and_then(|pair| pair.trim_end().split_once(':')) {
+    match encoded::decode_text(value).as_deref().and_then(|pair| pair.trim_end().split_once(':')) {
         // RFC 7617's example.
         Some(("Aladdin", _)) => Verdict::Unlikely,
         Some((user, "" | "x" | "X")) => token(user).masked(),
@@ -246,6 +251,9 @@ pub(crate) fn is_setting(value: &str) -> bool {
 
 /// Text in another language, as it is or as properties files, JSON and minified code escape it.
 fn is_translation(value: &str) -> bool {
+    if value.is_ascii() && !value.contains('\\') {
+        return false;
+    }
     let mut pieces = value.split("\\u");
     let mut plain = pieces.next().unwrap_or_default().to_owned();
     let mut foreign = value.chars().filter(|character| !character.is_ascii()).count();
@@ -274,21 +282,23 @@ fn is_glyph(value: &str) -> bool {
 
 /// SQL's `VARCHAR(255)`, or GraphQL's `String!`.
 fn is_column_type(value: &str) -> bool {
-    let required = value.trim_end_matches([',', ')']).strip_suffix('!');
-    required.is_some_and(|name| is_listed(SETTINGS, name.trim_matches(['[', ']', '!'])))
-        || value.strip_suffix(')').and_then(|rest| rest.split_once('(')).is_some_and(
-            |(name, size)| {
-                is_listed("varchar nvarchar char text string binary", name)
-                    && size.parse::<u32>().is_ok()
-            },
-        )
+    if let Some(name) = value.trim_end_matches([',', ')']).strip_suffix('!')
+        && is_listed(SETTINGS, name.trim_matches(['[', ']', '!']))
+    {
+        return true;
+    }
+    let sized = value.strip_suffix(')').and_then(|rest| rest.split_once('('));
+    sized.is_some_and(|(name, size)| {
+        is_listed("varchar nvarchar char text string binary", name) && size.parse::<u32>().is_ok()
+    })
 }
 
 /// Where a page's password field is: `#login-password`, `input[name="passwd"]`.
 fn is_selector(value: &str) -> bool {
-    let is_named = |name| words::is_identifier(name) && words::names_a_credential(name);
+    let id_or_class = value.strip_prefix(['#', '.']);
     ["[name=", "[type=", "[id=", "[data-"].iter().any(|attribute| value.contains(attribute))
-        || value.strip_prefix(['#', '.']).is_some_and(is_named)
+        || id_or_class
+            .is_some_and(|name| words::is_identifier(name) && words::names_a_credential(name))
 }
 
 fn is_prompt(value: &str) -> bool {
@@ -315,9 +325,9 @@ fn is_numbered_word(value: &str) -> bool {
 
 /// Whether it is a phrase such as `staging_password_2`.
 fn describes_itself(value: &str) -> bool {
-    let has = |class: fn(&u8) -> bool| value.as_bytes().iter().any(class);
-    let meets_a_policy =
-        has(u8::is_ascii_lowercase) && has(u8::is_ascii_uppercase) && has(u8::is_ascii_digit);
+    let meets_a_policy = has_byte(value, u8::is_ascii_lowercase)
+        && has_byte(value, u8::is_ascii_uppercase)
+        && has_byte(value, u8::is_ascii_digit);
     let is_a_name =
         value.rsplit_once('_').is_some_and(|(_, last)| is_listed("secret password token", last));
     words::names_a_credential(value) && (is_a_name || !meets_a_policy) && !is_random(value)
@@ -369,11 +379,12 @@ fn is_version(value: &str) -> bool {
 
 /// Whether it is words in any script, joined as in a name, a path or a label.
 fn is_only_words(value: &str) -> bool {
-    let is_word_like = |c: char| c.is_alphabetic() || !c.is_ascii() || "_-./:".contains(c);
-    let is_jumbled = value.len() >= MIN_STRONG_PASSWORD_BYTES
+    let has_only_letters =
+        value.chars().all(|c| c.is_alphabetic() || !c.is_ascii() || "_-./:".contains(c));
+    let is_jumbled = value.len() >= MIN_POLICY_BYTES
         && value.is_ascii()
         && is_random(value)
         && !value.contains(['_', '.']);
     let is_constant = value.contains('_') && words::is_constant(value) && !is_random(value);
-    is_constant || (value.chars().all(is_word_like) && !is_jumbled)
+    is_constant || (has_only_letters && !is_jumbled)
 }

@@ -38,21 +38,25 @@ fn entries_like<'l>(list: &'l str, text: &str) -> impl Iterator<Item = &'l [u8]>
 
 /// Whether `text` starts with one of the space-separated words of `list`, in any case.
 pub(super) fn starts_with_any(text: &str, list: &str) -> bool {
-    let starts = |start: &[u8]| {
+    entries_like(list, text).any(|start| {
         text.as_bytes().get(..start.len()).is_some_and(|head| head.eq_ignore_ascii_case(start))
-    };
-    entries_like(list, text).any(starts)
+    })
 }
 
 /// Those of the space-separated `parts` that `text` holds.
 pub(super) fn parts_in<'a>(text: &'a str, parts: &'a str) -> impl Iterator<Item = &'a str> {
     // Most parts have a byte that the text lacks, which is quicker to see than a search is to set up.
-    let mut has_byte = [false; 256];
-    text.bytes().for_each(|byte| has_byte[usize::from(byte)] = true);
-    let parts = parts.split_ascii_whitespace();
-    parts.filter(move |part| {
-        part.bytes().all(|byte| has_byte[usize::from(byte)]) && text.contains(part)
+    let mut is_present = [false; 256];
+    for byte in text.bytes() {
+        is_present[usize::from(byte)] = true;
+    }
+    parts.split_ascii_whitespace().filter(move |part| {
+        part.bytes().all(|byte| is_present[usize::from(byte)]) && text.contains(part)
     })
+}
+
+pub(crate) fn has_byte(text: &str, is_wanted: impl Fn(&u8) -> bool) -> bool {
+    text.as_bytes().iter().any(is_wanted)
 }
 
 /// Whether `text` could as well be a name in a program.
@@ -64,6 +68,10 @@ pub(crate) fn is_identifier(text: &str) -> bool {
 /// Whether `text` is written as constants and environment variables are.
 pub(super) fn is_constant(text: &str) -> bool {
     text.bytes().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit() || byte == b'_')
+}
+
+pub(super) fn is_hex(text: &str) -> bool {
+    text.bytes().all(|byte| byte.is_ascii_hexdigit())
 }
 
 pub(super) fn names_a_credential(text: &str) -> bool {
@@ -78,20 +86,25 @@ pub(super) fn names_a_password(text: &str) -> bool {
 
 /// Splits a name into its words, at punctuation, digits and capitals: `dbHTTPKey2` has three.
 pub(crate) fn split(name: &str) -> impl Iterator<Item = &str> {
-    name.split(|c: char| !c.is_ascii_alphabetic()).flat_map(|mut rest| {
+    name.split(|c: char| !c.is_ascii_alphabetic()).flat_map(|mut letters| {
         std::iter::from_fn(move || {
-            let bytes = rest.as_bytes();
-            let starts_word = |&index: &usize| {
-                bytes[index].is_ascii_uppercase()
-                    && (bytes[index - 1].is_ascii_lowercase()
-                        || bytes.get(index + 1).is_some_and(u8::is_ascii_lowercase))
-            };
-            let (word, after) =
-                rest.split_at((1..bytes.len()).find(starts_word).unwrap_or(rest.len()));
-            rest = after;
+            let (word, rest) = letters.split_at(first_word_length(letters.as_bytes()));
+            letters = rest;
             (!word.is_empty()).then_some(word)
         })
     })
+}
+
+/// A capital starts a word if a small letter is on either side of it.
+fn first_word_length(letters: &[u8]) -> usize {
+    for index in 1..letters.len() {
+        let is_beside_small = letters[index - 1].is_ascii_lowercase()
+            || letters.get(index + 1).is_some_and(u8::is_ascii_lowercase);
+        if letters[index].is_ascii_uppercase() && is_beside_small {
+            return index;
+        }
+    }
+    letters.len()
 }
 
 /// Whether `value` is nothing but common words, with digits and symbols around or in them.
@@ -100,19 +113,6 @@ pub(crate) fn is_dictionary(value: &str) -> bool {
         return false;
     }
     let bytes = value.to_ascii_lowercase().into_bytes();
-    let spells = |written: u8, letter: u8| {
-        written == letter
-            || matches!(
-                (written, letter),
-                (b'@' | b'4', b'a')
-                    | (b'3', b'e')
-                    | (b'1' | b'!', b'i' | b'l')
-                    | (b'0', b'o')
-                    | (b'$' | b'5', b's')
-                    | (b'7', b't')
-                    | (b'6' | b'9', b'g')
-            )
-    };
     // The fewest pieces, a word or another character each, that make up each prefix.
     let mut pieces = vec![usize::MAX; bytes.len() + 1];
     pieces[0] = 0;
@@ -131,6 +131,21 @@ pub(crate) fn is_dictionary(value: &str) -> bool {
     }
     // Hexadecimal can be cut into "words" too, but only into very short ones.
     pieces[bytes.len()] <= bytes.len() / 3 + 1
+}
+
+/// Whether `written` is `letter`, or what people type in its place, as in `p@ssw0rd`.
+fn spells(written: u8, letter: u8) -> bool {
+    written == letter
+        || matches!(
+            (written, letter),
+            (b'@' | b'4', b'a')
+                | (b'3', b'e')
+                | (b'1' | b'!', b'i' | b'l')
+                | (b'0', b'o')
+                | (b'$' | b'5', b's')
+                | (b'7', b't')
+                | (b'6' | b'9', b'g')
+        )
 }
 
 #[cfg(test)]

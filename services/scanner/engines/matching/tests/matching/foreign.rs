@@ -125,7 +125,7 @@ fn the_reason_is_the_comment_with_any_secret_in_it_masked() {
 #[test]
 fn history_weighs_an_excused_secret_as_its_finding_does() {
     let text = format!("{}  # gitleaks:allow\n", token_line());
-    let weights = RULES.matcher().weigh(&path("app.py"), &text).of;
+    let weights = RULES.matcher().weigh(&path("app.py"), &text).by_value;
     assert_eq!(Vec::from_iter(weights.into_values()), [only(secrets("app.py", &text)).weight()]);
 }
 

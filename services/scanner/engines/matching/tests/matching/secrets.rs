@@ -48,13 +48,17 @@ fn a_file_gives_the_same_finding_however_it_was_saved() {
     for bytes in [
         windows.clone().into_bytes(),
         windows.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-        text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        windows.encode_utf16().flat_map(u16::to_be_bytes).collect(),
     ] {
         assert_eq!(
             only(scan(&RULES, &[("a.ps1", bytes)], ScanOptions::default()).findings),
             expected
         );
     }
+    // With no byte order mark only the ASCII is kept, so the excerpt differs at the `é`.
+    let unmarked: Vec<u8> = text.encode_utf16().flat_map(u16::to_be_bytes).collect();
+    let found = only(scan(&RULES, &[("a.ps1", unmarked)], ScanOptions::default()).findings);
+    assert_eq!((found.fingerprint, &found.location), (expected.fingerprint, &expected.location));
     let latin1: Vec<u8> = text.chars().map(|character| character as u8).collect();
     let finding = only(scan(&RULES, &[("a.ps1", latin1)], ScanOptions::default()).findings);
     assert_eq!((finding.fingerprint, finding.location), (expected.fingerprint, expected.location));

@@ -1,4 +1,6 @@
-//! Which claims to be generated a branch inherits, and so does not make for itself.
+//! Whether a file that looks generated already did so in the baseline.
+//!
+//! Generated files are checked less. Without this, a branch could hide its code behind a banner.
 
 use std::collections::HashSet;
 use std::fmt;
@@ -19,7 +21,7 @@ pub trait BaseFiles: Send + Sync {
 
 /// What the baseline knows of a file that looks generated.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Past {
+pub(super) enum BaselineState {
     /// It was generated there too, under this name or another.
     Generated,
     /// People wrote it.
@@ -30,7 +32,7 @@ pub(super) enum Past {
 
 pub(super) struct Baseline {
     files: Box<dyn BaseFiles>,
-    removed: OnceLock<Removed>,
+    removed: OnceLock<RemovedFiles>,
 }
 
 impl fmt::Debug for Baseline {
@@ -41,7 +43,7 @@ impl fmt::Debug for Baseline {
 
 /// The generated files that the branch has renamed or deleted.
 #[derive(Default)]
-struct Removed {
+struct RemovedFiles {
     names: HashSet<String>,
     lines: HashSet<String>,
 }
@@ -51,25 +53,26 @@ impl Baseline {
         Self { files, removed: OnceLock::new() }
     }
 
-    pub(super) fn past_of(&self, tree: &Tree, path: &RepoPath, text: &str) -> Past {
+    pub(super) fn state_of(&self, tree: &Tree, path: &RepoPath, text: &str) -> BaselineState {
         let versions = self.files.versions(path);
         if versions.iter().any(|version| looks_generated(path, version)) {
-            return Past::Generated;
+            return BaselineState::Generated;
         }
         if !versions.is_empty() {
-            return Past::Written;
+            return BaselineState::Written;
         }
+        // A new build of a bundle gets a new name, so it is compared with the files that are gone.
         let removed = self.removed.get_or_init(|| self.read_removed(tree));
         let kept = text.lines().filter(|line| removed.lines.contains(*line)).map(str::len);
         let is_mostly_kept = kept.sum::<usize>() * 2 > text.len();
         if is_mostly_kept || removed.names.contains(&name_without_hash(path)) {
-            return Past::Generated;
+            return BaselineState::Generated;
         }
-        Past::Absent
+        BaselineState::Absent
     }
 
-    fn read_removed(&self, tree: &Tree) -> Removed {
-        let mut removed = Removed::default();
+    fn read_removed(&self, tree: &Tree) -> RemovedFiles {
+        let mut removed = RemovedFiles::default();
         for path in self.files.paths().into_iter().filter(|path| !tree.contains(path)) {
             for text in self.files.versions(&path) {
                 if looks_generated(&path, &text) {
@@ -86,10 +89,9 @@ impl Baseline {
 fn name_without_hash(path: &RepoPath) -> String {
     let name = path.file_name();
     let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
-    let mut words = stem.split(['.', '-']);
-    let first = words.next().unwrap_or_default();
-    let is_word = |word: &&str| word.bytes().all(|letter| letter.is_ascii_lowercase());
-    let kept: Vec<&str> =
-        [first].into_iter().chain(words.filter(is_word)).chain([extension]).collect();
+    let mut parts = stem.split(['.', '-']);
+    let mut kept = vec![parts.next().unwrap_or_default()];
+    kept.extend(parts.filter(|part| part.bytes().all(|letter| letter.is_ascii_lowercase())));
+    kept.push(extension);
     kept.join(".")
 }

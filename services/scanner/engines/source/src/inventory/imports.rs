@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use regex::bytes::Regex;
 use strum::EnumCount;
 
-use super::evidence::{is_in_comment_line, signs};
+use super::evidence::{compile, is_in_comment_line};
 use super::language::Language;
 
 /// No Python module lies in more packages than this.
@@ -14,9 +14,9 @@ const MAX_PACKAGES: usize = 16;
 
 /// Languages whose files import one another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, EnumCount)]
-pub(super) enum Family {
+pub(super) enum LanguageFamily {
     Python,
-    Script,
+    JavaScript,
     Go,
     Jvm,
     DotNet,
@@ -25,12 +25,12 @@ pub(super) enum Family {
     Rust,
 }
 
-impl Family {
+impl LanguageFamily {
     pub(super) fn of(language: Language) -> Option<Self> {
         use Language::*;
         Some(match language {
             Python => Self::Python,
-            JavaScript | TypeScript | Vue | Svelte | Astro | Json => Self::Script,
+            JavaScript | TypeScript | Vue | Svelte | Astro | Json => Self::JavaScript,
             Go => Self::Go,
             Java | Kotlin | Scala | Groovy => Self::Jvm,
             CSharp => Self::DotNet,
@@ -54,22 +54,22 @@ pub(super) enum Import {
 }
 
 /// What `text`, the content of a file whose name has `stem`, imports.
-pub(super) fn imports(family: Family, stem: &str, text: &str) -> Vec<Import> {
+pub(super) fn imports(family: LanguageFamily, stem: &str, text: &str) -> Vec<Import> {
     match family {
-        Family::Python => python(text),
-        Family::Script => script(text),
-        Family::Go => go(text),
-        Family::Jvm => statements(text, "import ").flat_map(jvm).collect(),
-        Family::DotNet => statements(text, "using ").flat_map(namespace).collect(),
-        Family::Php => php(text),
-        Family::Ruby => ruby(text),
-        Family::Rust => rust(stem, text),
+        LanguageFamily::Python => python(text),
+        LanguageFamily::JavaScript => javascript(text),
+        LanguageFamily::Go => go(text),
+        LanguageFamily::Jvm => statements(text, "import ").flat_map(jvm).collect(),
+        LanguageFamily::DotNet => statements(text, "using ").flat_map(namespace).collect(),
+        LanguageFamily::Php => php(text),
+        LanguageFamily::Ruby => statements(text, "require").filter_map(ruby).collect(),
+        LanguageFamily::Rust => rust(stem, text),
     }
 }
 
 /// The strings of `text` that could name a module or a file, as tests name the servers they start.
 pub(super) fn mentions(text: &str) -> Vec<Import> {
-    static NAME: LazyLock<Regex> = LazyLock::new(|| signs(r#"["'][\w./-]{3,200}["':]"#));
+    static NAME: LazyLock<Regex> = LazyLock::new(|| compile(r#"["'][\w./-]{3,200}["':]"#));
     let mut mentions = Vec::new();
     for found in NAME.find_iter(text.as_bytes()) {
         let name = text[found.start() + 1..found.end() - 1].trim_start_matches('/');
@@ -83,20 +83,20 @@ pub(super) fn mentions(text: &str) -> Vec<Import> {
 
 /// The rest of each line that starts with `keyword`.
 fn statements<'t>(text: &'t str, keyword: &'t str) -> impl Iterator<Item = &'t str> {
-    tails(text, keyword).map(|tail| tail.lines().next().unwrap_or_default())
+    text_after(text, keyword).map(|tail| tail.lines().next().unwrap_or_default())
 }
 
 /// All that follows each `keyword` which starts a line.
-fn tails<'t>(text: &'t str, keyword: &'t str) -> impl Iterator<Item = &'t str> {
+fn text_after<'t>(text: &'t str, keyword: &'t str) -> impl Iterator<Item = &'t str> {
     memchr::memmem::find_iter(text.as_bytes(), keyword).filter_map(move |start| {
         let before = text[..start].trim_end_matches([' ', '\t']);
         (before.is_empty() || before.ends_with('\n')).then(|| &text[start + keyword.len()..])
     })
 }
 
-/// The string that ends each match of `signs`, outside comments.
-fn quoted<'t>(signs: &'t Regex, text: &'t str) -> impl Iterator<Item = &'t str> {
-    signs.find_iter(text.as_bytes()).filter_map(move |found| {
+/// The string that ends each match of `pattern`, outside comments.
+fn quoted_names<'t>(pattern: &'t Regex, text: &'t str) -> impl Iterator<Item = &'t str> {
+    pattern.find_iter(text.as_bytes()).filter_map(move |found| {
         let statement = text.get(found.start()..found.end() - 1)?;
         let string = statement.rsplit(['"', '\'', '`']).next()?;
         (!is_in_comment_line(text, found.start())).then_some(string)
@@ -104,7 +104,7 @@ fn quoted<'t>(signs: &'t Regex, text: &'t str) -> impl Iterator<Item = &'t str> 
 }
 
 /// The list that `tail` starts with: up to the closing bracket, or else the rest of the line.
-fn list(tail: &str) -> &str {
+fn leading_list(tail: &str) -> &str {
     let tail = tail.trim_start_matches(' ');
     match tail.strip_prefix('(') {
         // Stopping at the next list keeps many unclosed ones from being read again and again.
@@ -115,43 +115,46 @@ fn list(tail: &str) -> &str {
 
 fn python(text: &str) -> Vec<Import> {
     static BY_STRING: LazyLock<Regex> =
-        LazyLock::new(|| signs(r#"(include|import_module|__import__)\(\s*["'][\w.]+["']"#));
-    let mut modules: Vec<String> = quoted(&BY_STRING, text).map(str::to_owned).collect();
+        LazyLock::new(|| compile(r#"(include|import_module|__import__)\(\s*["'][\w.]+["']"#));
+    let mut modules: Vec<String> = quoted_names(&BY_STRING, text).map(str::to_owned).collect();
     for statement in statements(text, "import ") {
         let names = statement.split(',').filter_map(|item| item.split_whitespace().next());
         modules.extend(names.map(str::to_owned));
     }
-    for tail in tails(text, "from ") {
+    for tail in text_after(text, "from ") {
         let Some((module, rest)) = tail.split_once([' ', '\n']) else { continue };
         let Some(names) = rest.strip_prefix("import") else { continue };
         // Each imported name may be a module of its own.
         let separator = if module.ends_with('.') { "" } else { "." };
-        let names = list(names).split(',').filter_map(|item| item.split_whitespace().next());
+        let names =
+            leading_list(names).split(',').filter_map(|item| item.split_whitespace().next());
         modules.extend(names.map(|name| [module, separator, name].concat()));
         modules.push(module.to_owned());
     }
     // Importing a module runs the packages above it.
-    let packages = modules.iter().flat_map(|module| {
-        module.match_indices('.').take(MAX_PACKAGES).map(|(dot, _)| module[..dot].to_owned())
-    });
-    let packages: BTreeSet<String> = packages.filter(|package| !package.is_empty()).collect();
-    modules.extend(packages);
-    let to_import = |module: &String| {
-        let name = module.trim_start_matches('.');
-        let path = name.replace('.', "/");
-        match module.len() - name.len() {
-            0 => Import::Rooted(path),
-            dots => Import::Relative("../".repeat(dots - 1) + &path),
-        }
-    };
-    modules.iter().map(to_import).collect()
+    let mut packages = BTreeSet::new();
+    for module in &modules {
+        let dots = module.match_indices('.').take(MAX_PACKAGES);
+        packages.extend(dots.map(|(dot, _)| &module[..dot]).filter(|name| !name.is_empty()));
+    }
+    modules.iter().map(String::as_str).chain(packages).map(python_import).collect()
 }
 
-fn script(text: &str) -> Vec<Import> {
+/// One leading dot means the importer's own package, and each further dot the one above.
+fn python_import(module: &str) -> Import {
+    let name = module.trim_start_matches('.');
+    let path = name.replace('.', "/");
+    match module.len() - name.len() {
+        0 => Import::Rooted(path),
+        dots => Import::Relative("../".repeat(dots - 1) + &path),
+    }
+}
+
+fn javascript(text: &str) -> Vec<Import> {
     static SPECIFIER: LazyLock<Regex> =
-        LazyLock::new(|| signs(r#"(from|import|require)\s*(\(\s*)?["'`][^"'`\n]{1,300}["'`]"#));
+        LazyLock::new(|| compile(r#"(from|import|require)\s*(\(\s*)?["'`][^"'`\n]{1,300}["'`]"#));
     let mut imports = Vec::new();
-    for specifier in quoted(&SPECIFIER, text) {
+    for specifier in quoted_names(&SPECIFIER, text) {
         if specifier.starts_with('.') {
             imports.push(Import::Relative(specifier.to_owned()));
             continue;
@@ -168,8 +171,8 @@ fn script(text: &str) -> Vec<Import> {
 }
 
 fn go(text: &str) -> Vec<Import> {
-    let quoted_parts =
-        tails(text, "import ").flat_map(|tail| list(tail).split('"').skip(1).step_by(2));
+    let quoted_parts = text_after(text, "import ")
+        .flat_map(|tail| leading_list(tail).split('"').skip(1).step_by(2));
     quoted_parts.map(|path| Import::Package(path.to_owned())).collect()
 }
 
@@ -193,24 +196,23 @@ fn namespace(statement: &str) -> Vec<Import> {
 
 fn php(text: &str) -> Vec<Import> {
     static INCLUDE: LazyLock<Regex> = LazyLock::new(|| {
-        signs(r#"(require|include)(_once)?[\ (][^"'\n;]{0,80}["'][^"'\n]{1,300}["']"#)
+        compile(r#"(require|include)(_once)?[\ (][^"'\n;]{0,80}["'][^"'\n]{1,300}["']"#)
     });
-    let files = quoted(&INCLUDE, text).map(|path| path.trim_start_matches('/').to_owned());
+    let files = quoted_names(&INCLUDE, text).map(|path| path.trim_start_matches('/').to_owned());
     files.map(Import::Rooted).chain(statements(text, "use ").flat_map(namespace)).collect()
 }
 
-fn ruby(text: &str) -> Vec<Import> {
-    let required = |statement: &str| {
-        let path = statement.split(['"', '\'']).nth(1)?.to_owned();
-        let is_relative = statement.starts_with("_relative");
-        Some(if is_relative { Import::Relative(path) } else { Import::Rooted(path) })
-    };
-    statements(text, "require").filter_map(required).collect()
+/// `statement` is what follows the word `require`.
+fn ruby(statement: &str) -> Option<Import> {
+    let path = statement.split(['"', '\'']).nth(1)?.to_owned();
+    let is_relative = statement.starts_with("_relative");
+    Some(if is_relative { Import::Relative(path) } else { Import::Rooted(path) })
 }
 
 fn rust(stem: &str, text: &str) -> Vec<Import> {
     let folder = if matches!(stem, "mod" | "lib" | "main") { "." } else { stem };
     let mut imports = Vec::new();
+    // Set by `#[cfg(test)]`, and lasts through any further attributes to the item below.
     let mut is_for_tests = false;
     for line in text.lines().map(str::trim) {
         is_for_tests |= line.starts_with("#[cfg(") && line.contains("test");

@@ -220,14 +220,19 @@ pub enum LanguageKind {
 }
 
 /// A file that is to be copied or filled in keeps the language of what comes before these.
-const WRAPPERS: [&str; 8] =
+const TEMPLATE_SUFFIXES: [&str; 8] =
     [".example", ".sample", ".template", ".dist", ".in", ".j2", ".tmpl", ".bak"];
 
 /// Pictures, sounds, fonts, documents, compiled code and models.
-const MEDIA_EXTENSIONS: &str = "png jpg jpeg gif bmp ico icns webp avif tif tiff tga psd ai exr hdr \
-    dds mp3 mp4 m4a mov avi mkv webm wav ogg flac ttf otf woff woff2 eot pdf ppt pptx doc docx xls \
-    xlsx fbx glb blend exe dll so dylib a o lib class pyc mo wasm bin pt pth onnx h5 ckpt \
-    safetensors gguf npy npz parquet";
+#[rustfmt::skip]
+const MEDIA_EXTENSIONS: &[&str] = &[
+    "png", "jpg", "jpeg", "gif", "bmp", "ico", "icns", "webp", "avif", "tif", "tiff", "tga", "psd",
+    "ai", "exr", "hdr", "dds", "mp3", "mp4", "m4a", "mov", "avi", "mkv", "webm", "wav", "ogg",
+    "flac", "ttf", "otf", "woff", "woff2", "eot", "pdf", "ppt", "pptx", "doc", "docx", "xls",
+    "xlsx", "fbx", "glb", "blend", "exe", "dll", "so", "dylib", "a", "o", "lib", "class", "pyc",
+    "mo", "wasm", "bin", "pt", "pth", "onnx", "h5", "ckpt", "safetensors", "gguf", "npy", "npz",
+    "parquet",
+];
 
 static BY_NAME: LazyLock<HashMap<&str, Language>> = LazyLock::new(|| {
     let mut by_name = HashMap::new();
@@ -246,7 +251,7 @@ impl Language {
     /// The language that the file's name alone gives.
     pub fn by_name(path: &RepoPath) -> Option<Self> {
         let name = path.file_name().to_ascii_lowercase();
-        let name = WRAPPERS.iter().find_map(|end| name.strip_suffix(end)).unwrap_or(&name);
+        let name = TEMPLATE_SUFFIXES.iter().find_map(|end| name.strip_suffix(end)).unwrap_or(&name);
         let last_part = name.rsplit('.').next().unwrap_or(name);
         let by_last_part = BY_NAME.get(last_part).copied();
         if by_last_part.is_some_and(|language| language.kind() == LanguageKind::Program) {
@@ -274,8 +279,8 @@ impl Language {
         command.split_whitespace().take(8).find_map(|word| {
             let program = word.rsplit('/').next()?;
             let runner = program.trim_end_matches(|end: char| end.is_ascii_digit() || end == '.');
-            let runs = |language: &Self| language.listed("runners").any(|known| known == runner);
-            Self::VARIANTS.iter().copied().find(runs)
+            let mut languages = Self::VARIANTS.iter().copied();
+            languages.find(|language| language.listed("runners").any(|known| known == runner))
         })
     }
 
@@ -300,7 +305,7 @@ impl Language {
     /// The language of a file that a compiler or an interpreter takes as it is. A file such as
     /// `settings.py.j2` has a language, but is no program yet.
     pub fn as_program(self, path: &RepoPath) -> Option<Self> {
-        (self.kind() == LanguageKind::Program && !is_wrapped(path)).then_some(self)
+        (self.kind() == LanguageKind::Program && !is_template(path)).then_some(self)
     }
 
     fn listed(self, property: &str) -> impl Iterator<Item = &'static str> + use<> {
@@ -314,9 +319,9 @@ pub(crate) fn is_media(path: &RepoPath) -> bool {
 }
 
 /// Whether the file is to be copied or filled in before anything runs it.
-fn is_wrapped(path: &RepoPath) -> bool {
+fn is_template(path: &RepoPath) -> bool {
     let extension = path.extension().unwrap_or_default();
-    WRAPPERS.iter().any(|wrapper| wrapper[1..].eq_ignore_ascii_case(extension))
+    TEMPLATE_SUFFIXES.iter().any(|wrapper| wrapper[1..].eq_ignore_ascii_case(extension))
 }
 
 #[cfg(test)]

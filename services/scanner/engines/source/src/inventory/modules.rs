@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use smith_finding::RepoPath;
 
 use super::convention::Convention;
-use super::imports::{Family, Import};
+use super::imports::{Import, LanguageFamily};
 use crate::Tree;
 
 /// An import that fits more places than this says nothing about any of them.
@@ -28,26 +28,27 @@ pub(super) struct Member {
 }
 
 impl Modules {
-    pub(super) fn new(tree: &Tree, family: Family, members: &[Member]) -> Self {
+    pub(super) fn new(tree: &Tree, family: LanguageFamily, members: &[Member]) -> Self {
         let mut modules = Self::default();
         for member in members {
             let path = &tree.files()[member.index].path;
             let name = path.file_name();
             let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
             let bare = &path.as_str()[..path.as_str().len() - (name.len() - stem.len())];
-            let stands_for_folder = matches!(family, Family::Go | Family::Jvm | Family::DotNet)
-                || matches!(stem, "index" | "__init__" | "mod");
+            let stands_for_folder =
+                matches!(family, LanguageFamily::Go | LanguageFamily::Jvm | LanguageFamily::DotNet)
+                    || matches!(stem, "index" | "__init__" | "mod");
             let keys = [path.as_str(), bare].into_iter();
             for key in keys.chain(stands_for_folder.then_some(path.folder())) {
                 // An import of product code changes no role. Only a new bundle needs to know of one.
-                if member.convention.is_none() && family != Family::Script {
+                if member.convention.is_none() && family != LanguageFamily::JavaScript {
                     modules.by_path.entry(key.to_owned()).or_default();
                 } else {
                     modules.add(key, member);
                 }
             }
         }
-        if family == Family::Go {
+        if family == LanguageFamily::Go {
             modules.go_modules = go_modules(tree);
         }
         modules
@@ -87,9 +88,11 @@ impl Modules {
         if path.is_empty() || path.starts_with('.') || path.ends_with('/') || path.contains("/.") {
             joined = RepoPath::new(&joined).ok()?.to_string();
         }
-        // TypeScript imports `a.ts` as `a.js`.
-        let compiled = || self.by_path.get(joined.strip_suffix(".js")?);
-        self.by_path.get(&joined).or_else(compiled).map(Vec::as_slice)
+        match self.by_path.get(&joined) {
+            Some(files) => Some(files),
+            // TypeScript imports `a.ts` as `a.js`.
+            None => self.by_path.get(joined.strip_suffix(".js")?).map(Vec::as_slice),
+        }
     }
 
     /// The nearest folder above the importer that has `path` is its root, or else any other.
@@ -115,8 +118,8 @@ impl Modules {
         } else {
             splits.find_map(|(module, rest)| self.below(self.go_modules.get(module)?, rest))
         };
-        let whole_module = || self.below(self.go_modules.get(path)?, ".");
-        Vec::from_iter(files.or_else(whole_module))
+        // With no folder after the module's name, the import is of the module's own folder.
+        Vec::from_iter(files.or_else(|| self.below(self.go_modules.get(path)?, ".")))
     }
 }
 

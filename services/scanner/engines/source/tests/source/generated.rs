@@ -71,7 +71,7 @@ impl BaseFiles for Base {
 fn is_believed(base: &[(&str, &str)], branch: &[(&str, &str)]) -> bool {
     let base = Base(base.iter().map(|&(name, text)| (path(name), text.to_owned())).collect());
     let root = folder(branch);
-    let tree = Tree::open(&root, Options::default()).unwrap().held_against(Box::new(base));
+    let tree = Tree::open(&root, Options::default()).unwrap().with_baseline(Box::new(base));
     tree.is_generated(&path(branch[0].0), branch[0].1)
 }
 

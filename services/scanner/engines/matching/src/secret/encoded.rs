@@ -1,4 +1,4 @@
-//! Text that is wrapped in base64 or hexadecimal.
+//! Text that is encoded in base64 or hexadecimal.
 
 use std::ops::Range;
 
@@ -24,11 +24,12 @@ const LENIENT: GeneralPurpose = GeneralPurpose::new(
 
 /// Written without branches, so that the compiler tests many bytes at once.
 #[inline]
-pub(super) fn is_base64(byte: u8) -> bool {
+pub(crate) fn is_base64(byte: u8) -> bool {
     ((byte | 0x20).wrapping_sub(b'a') < 26) | (byte.wrapping_sub(b'/') < 11) | (byte == b'+')
 }
 
-/// The long runs of base64, whose alphabet holds that of hexadecimal, that start in `text[range]`, each with the lines that it wraps onto.
+/// The long runs of base64 that start in `text[range]`, each with the lines that it wraps onto.
+/// Hexadecimal is found too, since its digits are all base64.
 pub(crate) fn runs(text: &str, range: Range<usize>) -> impl Iterator<Item = Range<usize>> {
     let bytes = text.as_bytes();
     let mut position = range.start;
@@ -76,10 +77,8 @@ fn end_of_run(bytes: &[u8], mut start: usize) -> usize {
     let mut length = leading_base64(&bytes[start..]);
     loop {
         let end = start + length;
-        if !(WRAPPED_WIDTHS.contains(&length)
-            && length.is_multiple_of(4)
-            && matches!(bytes.get(end), Some(b'\r' | b'\n')))
-        {
+        let may_wrap = WRAPPED_WIDTHS.contains(&length) && length.is_multiple_of(4);
+        if !may_wrap || !matches!(bytes.get(end), Some(b'\r' | b'\n')) {
             return end;
         }
         let next = end + bytes[end..].iter().take_while(|byte| byte.is_ascii_whitespace()).count();
@@ -116,7 +115,7 @@ fn decode_hex(encoded: &str) -> Option<String> {
         return None;
     }
     let bytes = hex::decode(digits.split_ascii_whitespace().collect::<String>()).ok()?;
-    is_text(&bytes).then(|| String::from_utf8(bytes).ok())?
+    String::from_utf8(bytes).ok().filter(|text| is_text(text.as_bytes()))
 }
 
 fn decode_base64(encoded: &str) -> Option<String> {
@@ -129,7 +128,7 @@ fn decode_base64(encoded: &str) -> Option<String> {
         }
     }
     let bytes = LENIENT.decode(encoded.split_ascii_whitespace().collect::<String>()).ok()?;
-    is_text(&bytes).then(|| String::from_utf8(bytes).ok())?
+    String::from_utf8(bytes).ok().filter(|text| is_text(text.as_bytes()))
 }
 
 #[cfg(test)]

@@ -1,9 +1,9 @@
 //! Values that have a credential's place or shape without being one.
 
+use super::encoded;
 use super::randomness::{has_random_part, is_patterned, is_random, is_wordy};
 use super::reference::is_reference;
 use super::words::{self, is_listed, starts_with_any};
-use super::wrapped;
 
 /// Words that ask the reader to put something else in their place.
 const PLACEHOLDER_WORDS: &str = "your yours example placeholder redacted masked dummy fake sample \
@@ -11,7 +11,8 @@ const PLACEHOLDER_WORDS: &str = "your yours example placeholder redacted masked 
     mock anonymous filtered scrubbed";
 
 /// These are too long to turn up in a random token, so they count anywhere in a value.
-const PLACEHOLDER_PARTS: &str = "example placeholder redacted changeme replaceme notreal deadbeef qwertyuiop asdfghjkl 1234-1234 xxxxx ... … ***";
+const PLACEHOLDER_PARTS: &str = "example placeholder redacted changeme replaceme notreal deadbeef \
+    qwertyuiop asdfghjkl 1234-1234 xxxxx ... … ***";
 
 const HASH_STARTS: &str = "$1$ $2a$ $2b$ $2y$ $5$ $6$ $7$ $y$ $p$ $apr1$ $argon2 $scrypt $pbkdf2 \
     pbkdf2 argon2 bcrypt scrypt scram-sha sha1$ md5$ {sha {ssha {bcrypt} {argon2 {pbkdf2 {scrypt} sha1: sha256: sha512: \
@@ -26,14 +27,15 @@ const CIPHERTEXT_STARTS: &str = "enc[ enc( enc: ej[ encrypted: {cipher} {aes $an
 const PUBLIC_STARTS: &str = "ssh- ecdsa- -----begin miibijanbg migfma0g mfkwewyh age1 pk_live_ \
     pk_test_ pk.eyj phc_ sb_publishable_";
 
-/// The fixed keys of Azure's emulators for storage and for Cosmos DB, reCAPTCHA's test key, the examples of GitHub and RFC 6749,
-/// and the digests of nothing.
-const PUBLISHED_STARTS: &str = "eby8vdm02xno c2y6ydjf5/r+ 6leixactaaaa 16c7e42f292c 550e8400-e29b 2yotnfzfejr1 tgzv3jokf0xg gx1fbat3bv 7fjfp0zbr1kt d41d8cd98f00 e3b0c44298fc";
+/// The fixed keys of Azure's emulators for storage and for Cosmos DB, reCAPTCHA's test key, the
+/// examples of GitHub and RFC 6749, and the digests of empty input.
+const PUBLISHED_STARTS: &str = "eby8vdm02xno c2y6ydjf5/r+ 6leixactaaaa 16c7e42f292c 550e8400-e29b \
+    2yotnfzfejr1 tgzv3jokf0xg gx1fbat3bv 7fjfp0zbr1kt d41d8cd98f00 e3b0c44298fc";
 
 const MIN_PADDING: usize = 7;
 
 /// Whether what follows a vendor's prefix only stands in for a token.
-pub(super) fn stands_in_for_token(body: &str) -> bool {
+pub(super) fn is_placeholder_token(body: &str) -> bool {
     let is_words = body.len() >= 16 && is_wordy(body) && !has_random_part(body);
     is_words
         || starts_with_any(body, PUBLISHED_STARTS)
@@ -42,22 +44,23 @@ pub(super) fn stands_in_for_token(body: &str) -> bool {
 }
 
 /// Whether it is a placeholder, a hash, a ciphertext or a public key, as it is written or in base64.
-pub(super) fn is_stand_in(value: &str) -> bool {
-    let is_plainly = |value: &str| {
-        has_placeholder(value)
-            || asks_for_change(value)
-            || [HASH_STARTS, CIPHERTEXT_STARTS, PUBLIC_STARTS, PUBLISHED_STARTS]
-                .iter()
-                .any(|starts| starts_with_any(value, starts))
-    };
-    is_plainly(value)
-        || is_modular_crypt(
-            value.split_once(":$").map_or(value, |(user, _)| &value[user.len() + 1..]),
-        )
+pub(super) fn is_lookalike(value: &str) -> bool {
+    // A line of `/etc/shadow` or `.htpasswd` has a user's name before the hash.
+    let without_user = value.find(":$").map_or(value, |colon| &value[colon + 1..]);
+    is_plain_lookalike(value)
+        || is_modular_crypt(without_user)
         || is_prefixed_hex(value, "md5", 32)
         || is_prefixed_hex(value, "*", 40)
         || is_prefixed_hex(value, "0x", 40)
-        || wrapped::decode_text(value).is_some_and(|text| is_plainly(&text) || is_reference(&text))
+        || encoded::decode_text(value)
+            .is_some_and(|text| is_plain_lookalike(&text) || is_reference(&text))
+}
+
+fn is_plain_lookalike(value: &str) -> bool {
+    let known_starts = [HASH_STARTS, CIPHERTEXT_STARTS, PUBLIC_STARTS, PUBLISHED_STARTS];
+    has_placeholder(value)
+        || asks_for_change(value)
+        || known_starts.iter().any(|starts| starts_with_any(value, starts))
 }
 
 /// `$scheme$salt$hash`, as most tools write a password's hash.
@@ -69,7 +72,7 @@ fn is_modular_crypt(value: &str) -> bool {
 /// PostgreSQL's and MySQL's password hashes and an Ethereum address are written so.
 fn is_prefixed_hex(value: &str, prefix: &str, digits: usize) -> bool {
     let hex = value.strip_prefix(prefix);
-    hex.is_some_and(|hex| hex.len() == digits && hex.bytes().all(|byte| byte.is_ascii_hexdigit()))
+    hex.is_some_and(|hex| hex.len() == digits && words::is_hex(hex))
 }
 
 /// `CHANGE_ME!` in capitals is an order, where `changeme` is a default that works.

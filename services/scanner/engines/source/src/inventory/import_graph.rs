@@ -8,10 +8,10 @@ use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 use std::{panic, thread};
 
-use super::convention::{Convention, Firmness};
-use super::evidence::{holds_entry_point, holds_tests};
+use super::convention::{Convention, Strength};
+use super::evidence::{has_entry_point, has_tests};
 use super::generated::is_minified;
-use super::imports::{Family, Import, imports, mentions};
+use super::imports::{Import, LanguageFamily, imports, mentions};
 use super::language::Language;
 use super::modules::{Member, Modules};
 use crate::Tree;
@@ -24,8 +24,8 @@ const FILES_PER_THREAD: usize = 128;
 
 /// The imports among the files of one family of languages. Files are their indices in the tree.
 #[derive(Debug)]
-pub(super) struct Reach {
-    family: Family,
+pub(super) struct ImportGraph {
+    family: LanguageFamily,
     modules: Modules,
     conventions: HashMap<usize, Convention>,
     imported: HashMap<usize, Vec<usize>>,
@@ -44,12 +44,12 @@ struct Memo {
     used_by_tests: HashSet<usize>,
 }
 
-impl Reach {
+impl ImportGraph {
     /// Reads the imports of every file of `family` that could be product code.
-    pub(super) fn new(tree: &Tree, family: Family) -> Self {
+    pub(super) fn new(tree: &Tree, family: LanguageFamily) -> Self {
         let members = members(tree, family);
         let conventions = members.iter().filter_map(|file| Some((file.index, file.convention?)));
-        let mut reach = Self {
+        let mut graph = Self {
             family,
             modules: Modules::new(tree, family, &members),
             conventions: conventions.collect(),
@@ -58,24 +58,24 @@ impl Reach {
             memo: Mutex::default(),
         };
         // What only an import can make product code is read once something imports it.
-        let may_start = |file: &&Member| {
-            file.convention.is_none_or(|convention| convention.firmness < Firmness::UntilImported)
-        };
-        let mut pending: Vec<usize> =
-            members.iter().filter(may_start).map(|file| file.index).collect();
+        let mut pending: Vec<usize> = members
+            .iter()
+            .filter(|file| file.convention.is_none_or(|own| own.strength < Strength::UntilImported))
+            .map(|file| file.index)
+            .collect();
         let mut seen: HashSet<usize> = pending.iter().copied().collect();
         while !pending.is_empty() {
-            for (importer, imported) in reach.read_all(tree, &std::mem::take(&mut pending)) {
+            for (importer, imported) in graph.read_all(tree, &std::mem::take(&mut pending)) {
                 for &file in &imported {
-                    reach.importers.entry(file).or_default().push(importer);
+                    graph.importers.entry(file).or_default().push(importer);
                     if seen.insert(file) {
                         pending.push(file);
                     }
                 }
-                reach.imported.insert(importer, imported);
+                graph.imported.insert(importer, imported);
             }
         }
-        reach
+        graph
     }
 
     /// Each of `importers` with the files that it imports.
@@ -83,24 +83,26 @@ impl Reach {
     /// The threads are its own. A worker of the shared pool takes on other work while it waits, and
     /// that work could ask for this very answer.
     fn read_all(&self, tree: &Tree, importers: &[usize]) -> Vec<(usize, Vec<usize>)> {
-        let read = |share: &[usize]| {
-            let mut buffer = Vec::new();
-            Vec::from_iter(
-                share.iter().map(|&file| (file, self.read_imports(tree, file, &mut buffer))),
-            )
-        };
         if importers.len() <= FILES_PER_THREAD {
-            return read(importers);
+            return self.read_batch(tree, importers);
         }
-        let share = importers.len().div_ceil(rayon::current_num_threads()).max(FILES_PER_THREAD);
+        let per_thread = importers.len().div_ceil(rayon::current_num_threads());
         thread::scope(|scope| {
-            let threads: Vec<_> =
-                importers.chunks(share).map(|own| scope.spawn(move || read(own))).collect();
-            let results = threads.into_iter().map(|thread| thread.join());
-            results
-                .flat_map(|result| result.unwrap_or_else(|cause| panic::resume_unwind(cause)))
-                .collect()
+            let mut threads = Vec::new();
+            for batch in importers.chunks(per_thread.max(FILES_PER_THREAD)) {
+                threads.push(scope.spawn(|| self.read_batch(tree, batch)));
+            }
+            let mut all = Vec::new();
+            for thread in threads {
+                all.extend(thread.join().unwrap_or_else(|cause| panic::resume_unwind(cause)));
+            }
+            all
         })
+    }
+
+    fn read_batch(&self, tree: &Tree, importers: &[usize]) -> Vec<(usize, Vec<usize>)> {
+        let mut buffer = Vec::new();
+        importers.iter().map(|&file| (file, self.read_imports(tree, file, &mut buffer))).collect()
     }
 
     fn read_imports(&self, tree: &Tree, importer: usize, buffer: &mut Vec<u8>) -> Vec<usize> {
@@ -145,12 +147,12 @@ impl Reach {
                 Some(false) => continue,
                 Some(true) => return true,
                 None if self.is_product_by_itself(tree, candidate, memo) => {
-                    self.spread_from(candidate, memo);
+                    self.mark_product_from(candidate, memo);
                     return true;
                 }
                 None => {}
             }
-            if self.conventions[&candidate].yields_to_import() {
+            if self.conventions[&candidate].is_overruled_by_import() {
                 let importers = self.importers.get(&candidate).into_iter().flatten();
                 pending.extend(importers.filter(|&&importer| visited.insert(importer)));
             }
@@ -161,21 +163,23 @@ impl Reach {
     }
 
     /// Marks all that `start` imports, so that no chain of imports is walked twice.
-    fn spread_from(&self, start: usize, memo: &mut Memo) {
+    fn mark_product_from(&self, start: usize, memo: &mut Memo) {
         let mut pending = vec![start];
         while let Some(file) = pending.pop() {
-            if memo.is_product.insert(file, true).is_none() {
-                let yields = |file: &&usize| {
-                    self.conventions.get(file).is_some_and(|claim| claim.yields_to_import())
-                };
-                pending.extend(self.imported.get(&file).into_iter().flatten().filter(yields));
+            if memo.is_product.insert(file, true).is_some() {
+                continue;
+            }
+            for imported in self.imported.get(&file).into_iter().flatten() {
+                if self.conventions.get(imported).is_some_and(|own| own.is_overruled_by_import()) {
+                    pending.push(*imported);
+                }
             }
         }
     }
 
     fn is_product_by_itself(&self, tree: &Tree, file: usize, memo: &mut Memo) -> bool {
         let Some(&convention) = self.conventions.get(&file) else { return true };
-        if convention.firmness >= Firmness::UntilImported {
+        if convention.strength >= Strength::UntilImported {
             return false;
         }
         let path = &tree.files()[file].path;
@@ -196,13 +200,14 @@ impl Reach {
         memo: &mut Memo,
     ) -> bool {
         let suite = tree.range_under(&tree.files()[file].path.as_str()[..convention.folder_length]);
-        let has_tests = || {
+        let is_suite = *memo.is_suite.entry(suite.clone()).or_insert_with(|| {
             let mut texts = suite.clone().filter_map(|other| self.text_of_member(tree, other));
-            texts.any(|text| holds_tests(&text))
-        };
-        if !*memo.is_suite.entry(suite.clone()).or_insert_with(has_tests) {
+            texts.any(|text| has_tests(&text))
+        });
+        if !is_suite {
             return false;
         }
+        // The nearest files nearly always settle it, which spares reading the whole suite.
         let near =
             file.saturating_sub(NEIGHBOURS).max(suite.start)..suite.end.min(file + NEIGHBOURS);
         self.read_uses(tree, near, memo);
@@ -232,7 +237,7 @@ impl Reach {
     fn text_of_member(&self, tree: &Tree, file: usize) -> Option<String> {
         let path = &tree.files()[file].path;
         let language = Language::by_name(path).filter(|&language| language != Language::Json)?;
-        if Family::of(language) != Some(self.family) {
+        if LanguageFamily::of(language) != Some(self.family) {
             return None;
         }
         tree.read_text(path).ok()
@@ -245,13 +250,13 @@ pub(super) fn is_product_by_text(
     language: Option<Language>,
     text: &str,
 ) -> bool {
-    if convention.firmness == Firmness::NeedsTests {
-        return !holds_tests(text);
+    if convention.strength == Strength::NeedsTests {
+        return !has_tests(text);
     }
-    convention.yields_to_entry_point() && holds_entry_point(language, text) && !holds_tests(text)
+    convention.is_overruled_by_entry_point() && has_entry_point(language, text) && !has_tests(text)
 }
 
-fn members(tree: &Tree, family: Family) -> Vec<Member> {
+fn members(tree: &Tree, family: LanguageFamily) -> Vec<Member> {
     let mut members = Vec::new();
     for (index, file) in tree.files().iter().enumerate() {
         // A script that is known by its shebang imports too.
@@ -259,11 +264,11 @@ fn members(tree: &Tree, family: Family) -> Vec<Member> {
             Some(_) => Language::by_name(&file.path),
             None => tree.language(&file.path),
         };
-        if language.and_then(Family::of) != Some(family) {
+        if language.and_then(LanguageFamily::of) != Some(family) {
             continue;
         }
         let convention = tree.convention(&file.path, language);
-        if convention.is_none_or(|convention| convention.firmness != Firmness::Final) {
+        if convention.is_none_or(|convention| convention.strength != Strength::Final) {
             members.push(Member { index, convention });
         }
     }

@@ -17,24 +17,24 @@ use swc_ecma_parser::{Context, Lexer, SyntaxFlags};
 use crate::{Refusal, STACK_BYTES};
 
 /// How many times over a file may be read. Valid code is read about once or twice; the rest is
-/// for mending.
-const READINGS: usize = 32;
+/// for recovering from errors.
+const MAX_PASSES: usize = 32;
 
 /// What a small file may read beyond that.
 const SPARE_BYTES: usize = 1024 * 1024;
 
 /// What is left for all attempts at one file. Work is counted in bytes read, not in seconds, so
 /// that every machine gets the same result.
-pub(crate) struct Allowance {
+pub(crate) struct Budget {
     bytes: Cell<usize>,
     /// The parser is stopped when less stack than this remains.
     stack_floor: usize,
 }
 
-impl Allowance {
+impl Budget {
     pub(crate) fn new(source: &str) -> Self {
         Self {
-            bytes: Cell::new(SPARE_BYTES + READINGS * source.len()),
+            bytes: Cell::new(SPARE_BYTES + MAX_PASSES * source.len()),
             stack_floor: stacker::remaining_stack().unwrap_or(0).saturating_sub(STACK_BYTES),
         }
     }
@@ -52,29 +52,29 @@ impl Allowance {
 }
 
 #[derive(Clone)]
-pub(crate) struct Metered<'a> {
+pub(crate) struct BudgetedLexer<'a> {
     lexer: Lexer<'a>,
-    allowance: &'a Allowance,
+    budget: &'a Budget,
     /// Where the last token ended.
     position: BytePos,
 }
 
-impl<'a> Metered<'a> {
-    pub(crate) fn new(lexer: Lexer<'a>, allowance: &'a Allowance) -> Self {
-        Self { lexer, allowance, position: BytePos(0) }
+impl<'a> BudgetedLexer<'a> {
+    pub(crate) fn new(lexer: Lexer<'a>, budget: &'a Budget) -> Self {
+        Self { lexer, budget, position: BytePos(0) }
     }
 
     /// Pays for a token and for the comments before it.
     fn charge(&mut self, token: TokenAndSpan) -> TokenAndSpan {
         let start = self.position.min(token.span.lo);
-        self.allowance.spend(token.span.hi.0.saturating_sub(start.0).max(1) as usize);
+        self.budget.spend(token.span.hi.0.saturating_sub(start.0).max(1) as usize);
         self.position = token.span.hi;
         token
     }
 }
 
 /// Methods that the lexer answers.
-macro_rules! passed_on {
+macro_rules! delegated {
     ($(fn $name:ident(&self $(, $argument:ident: $kind:ty)*) -> $result:ty;)*) => {
         $(fn $name(&self $(, $argument: $kind)*) -> $result {
             Tokens::$name(&self.lexer $(, $argument)*)
@@ -97,7 +97,7 @@ macro_rules! charged {
     };
 }
 
-impl<'a> Tokens for Metered<'a> {
+impl<'a> Tokens for BudgetedLexer<'a> {
     type Checkpoint = (<Lexer<'a> as Tokens>::Checkpoint, BytePos);
 
     fn checkpoint_save(&self) -> Self::Checkpoint {
@@ -122,7 +122,7 @@ impl<'a> Tokens for Metered<'a> {
         fn rescan_template_token(&mut self, start: BytePos, start_with_back_tick: bool);
     }
 
-    passed_on! {
+    delegated! {
         fn ctx(&self) -> Context;
         fn syntax(&self) -> SyntaxFlags;
         fn target(&self) -> EsVersion;
@@ -136,7 +136,7 @@ impl<'a> Tokens for Metered<'a> {
         fn get_token_value(&self) -> Option<&TokenValue>;
     }
 
-    passed_on! {
+    delegated! {
         fn set_ctx(&mut self, context: Context);
         fn ctx_mut(&mut self) -> &mut Context;
         fn set_expr_allowed(&mut self, allow: bool);

@@ -7,12 +7,12 @@
 use std::ops::Range;
 
 /// Changes `text` so that the parser may get past `error`, and returns whether it could.
-pub(crate) fn mend(text: &mut String, error: usize) -> bool {
+pub(crate) fn repair(text: &mut String, error: usize) -> bool {
     let Some(last) = text.trim_end().len().checked_sub(1) else { return false };
     if error > last && close_brackets(text) {
         return true;
     }
-    let line = culprit(text, line_at(text, error.min(last)));
+    let line = faulty_line(text, line_at(text, error.min(last)));
 
     // The braces that join a line to its neighbours are kept at first, and with them the body of
     // a function whose header is at fault.
@@ -34,7 +34,7 @@ pub(crate) fn mend(text: &mut String, error: usize) -> bool {
 }
 
 /// Drops everything from the line of `error` on.
-pub(crate) fn cut(text: &mut String, error: usize) {
+pub(crate) fn truncate_at(text: &mut String, error: usize) {
     text.truncate(line_at(text, error).start);
     close_brackets(text);
 }
@@ -51,7 +51,7 @@ fn indent(line: &str) -> usize {
 }
 
 /// A bracket that is left open is only noticed on the next line, which is then not indented under it.
-fn culprit(text: &str, line: Range<usize>) -> Range<usize> {
+fn faulty_line(text: &str, line: Range<usize>) -> Range<usize> {
     let previous = line_at(text, text[..line.start].trim_end().len());
     let is_left_open = unclosed(&text[previous.clone()]).first().is_some_and(|last| *last != '}')
         && indent(&text[previous.clone()]) >= indent(&text[line.clone()]);

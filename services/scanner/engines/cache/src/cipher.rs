@@ -7,9 +7,9 @@ use crate::{Key, KeyBuilder};
 
 /// What an entry is filed under. The key cannot be worked out from it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Label(pub(crate) [u8; 16]);
+pub(crate) struct EntryId(pub(crate) [u8; 16]);
 
-impl Label {
+impl EntryId {
     pub(crate) fn of(key: &Key) -> Self {
         let hash = KeyBuilder::new("label").add(key).finish();
         Self(std::array::from_fn(|index| hash.0[index]))
@@ -21,7 +21,7 @@ fn cipher(key: &Key) -> Option<LessSafeKey> {
 }
 
 /// The encrypted `content`, followed by its nonce.
-pub(crate) fn close(key: &Key, mut content: Vec<u8>) -> Option<Vec<u8>> {
+pub(crate) fn encrypt(key: &Key, mut content: Vec<u8>) -> Option<Vec<u8>> {
     let mut random = [0; NONCE_LEN];
     SystemRandom::new().fill(&mut random).ok()?;
     let nonce = Nonce::assume_unique_for_key(random);
@@ -30,10 +30,11 @@ pub(crate) fn close(key: &Key, mut content: Vec<u8>) -> Option<Vec<u8>> {
     Some(content)
 }
 
-/// The content that [`close`] was given; `None` if `sealed` has been changed since.
-pub(crate) fn open(key: &Key, sealed: &[u8]) -> Option<Vec<u8>> {
-    let (encrypted, nonce) = sealed.split_last_chunk()?;
-    let (mut content, nonce) = (encrypted.to_vec(), Nonce::assume_unique_for_key(*nonce));
+/// The content that [`encrypt`] was given; `None` if `encrypted` has been changed since.
+pub(crate) fn decrypt(key: &Key, encrypted: &[u8]) -> Option<Vec<u8>> {
+    let (ciphertext, nonce) = encrypted.split_last_chunk()?;
+    let nonce = Nonce::assume_unique_for_key(*nonce);
+    let mut content = ciphertext.to_vec();
     let length = cipher(key)?.open_in_place(nonce, Aad::empty(), &mut content).ok()?.len();
     content.truncate(length);
     Some(content)

@@ -4,9 +4,9 @@
 
 use std::ops::Range;
 
-use super::reach::MAX_LINES_BELOW;
-use super::words::{self, is_listed};
-use super::{illustration, randomness};
+use super::rescan::MAX_LINES_BELOW;
+use super::words::{self, is_hex, is_listed};
+use super::{example_comment, randomness};
 use crate::document::Document;
 
 /// How far from a value its surroundings reach on each side, however long the lines are.
@@ -48,10 +48,10 @@ const IMAGE_VARIABLES: &str = "POSTGRES_PASSWORD MYSQL_PASSWORD MYSQL_ROOT_PASSW
     MARIADB_PASSWORD MARIADB_ROOT_PASSWORD SA_PASSWORD MSSQL_SA_PASSWORD MONGO_INITDB_ROOT_PASSWORD";
 
 /// A value in its document.
-pub(super) struct Setting<'a, 't> {
+pub(super) struct Surroundings<'a, 't> {
     document: &'a Document<'t>,
     span: &'a Range<usize>,
-    /// What the value is given to; empty if its rule knows no name.
+    /// What the value is assigned to. With no name this is empty, which mentions no word.
     name: &'t str,
     value: &'t str,
     /// The text of its line before and after it.
@@ -61,8 +61,12 @@ pub(super) struct Setting<'a, 't> {
     nearby: &'t str,
 }
 
-impl<'a, 't> Setting<'a, 't> {
-    pub(super) fn new(document: &'a Document<'t>, span: &'a Range<usize>, name: &'t str) -> Self {
+impl<'a, 't> Surroundings<'a, 't> {
+    pub(super) fn new(
+        document: &'a Document<'t>,
+        span: &'a Range<usize>,
+        name: Option<&'t str>,
+    ) -> Self {
         let text = document.text;
         let before =
             &text[text.ceil_char_boundary(span.start.saturating_sub(REACH_BYTES))..span.start];
@@ -73,7 +77,7 @@ impl<'a, 't> Setting<'a, 't> {
         Self {
             document,
             span,
-            name,
+            name: name.unwrap_or_default(),
             value: &text[span.clone()],
             lead: before.rsplit('\n').next().unwrap_or(before),
             rest: after.split('\n').next().unwrap_or(after),
@@ -83,7 +87,7 @@ impl<'a, 't> Setting<'a, 't> {
 
     /// Why a value that only its context gave away may be no credential worth a High.
     pub(super) fn doubt(&self) -> Option<&'static str> {
-        if illustration::is_at(self.document, self.span.start) {
+        if example_comment::is_at(self.document, self.span.start) {
             Some("The value is in a comment that reads as an example.")
         } else if self.is_called_an_example() {
             Some("A comment beside the value calls it an example.")
@@ -158,7 +162,6 @@ impl<'a, 't> Setting<'a, 't> {
 
     /// Whether it is in the query of a link that expires, leads to an image, or is there to click.
     fn is_in_shared_link(&self) -> bool {
-        let ends_link = |c: char| c.is_whitespace() || "\"'<>".contains(c);
         let (before, link) = self.lead.rsplit_once("http").unwrap_or(("", self.lead));
         let Some((address, query)) = link.split_once('?').filter(|_| !link.contains(ends_link))
         else {
@@ -205,23 +208,20 @@ impl<'a, 't> Setting<'a, 't> {
     }
 
     fn is_hex_digest(&self) -> bool {
-        HEX_DIGESTS.contains(&self.value.len())
-            && self.value.bytes().all(|byte| byte.is_ascii_hexdigit())
+        HEX_DIGESTS.contains(&self.value.len()) && is_hex(self.value)
     }
 
     /// Whether it is one row in a table of checksums, whose key happens to name a credential.
     fn is_among_digests(&self) -> bool {
-        if !self.value.bytes().all(|byte| byte.is_ascii_hexdigit()) {
+        if !is_hex(self.value) {
             return false;
         }
-        let is_row = |line: &&str| {
-            line.split(['"', '\'', ' ', '=']).any(|part| {
-                part.len() == self.value.len() && part.bytes().all(|byte| byte.is_ascii_hexdigit())
-            })
-        };
-        let is_unrelated =
-            |line: &&str| !words::names_a_credential(line) && !mentions(line, "key id");
-        self.nearby.lines().filter(is_row).filter(is_unrelated).count() >= 2
+        let unrelated_rows = self.nearby.lines().filter(|line| {
+            has_hex_of_length(line, self.value.len())
+                && !words::names_a_credential(line)
+                && !mentions(line, "key id")
+        });
+        unrelated_rows.count() >= 2
             || mentions(self.document.path.file_name(), "checksum checksums hashes digests")
     }
 
@@ -239,20 +239,22 @@ impl<'a, 't> Setting<'a, 't> {
             || self.lead.contains("localhost")
             || self.lead.contains("APP_KEY")
             || (self.has_in_name("secret") && self.has_in_name("cookie session base django"));
-        // Rails generates these, and never uses them in production.
-        let is_generated_for_development = self.name == "secret_key_base"
-            && self
-                .nearby
-                .lines()
-                .take_while(|line| !line.contains(self.value))
-                .filter(|line| line.ends_with(':'))
-                .last()
-                .is_some_and(|section| is_listed("development: test:", section));
+
         let is_sandbox = mentions(self.lead, "sandbox") && !mentions(self.lead, "false");
         prefixes.any(|prefix| is_listed("test sandbox", prefix))
             || is_sandbox
-            || is_generated_for_development
+            || self.is_rails_development_key()
             || (is_ci && is_throwaway)
+    }
+
+    /// Rails generates these in `secrets.yml`, and never uses them in production.
+    fn is_rails_development_key(&self) -> bool {
+        if self.name != "secret_key_base" {
+            return false;
+        }
+        let above = self.nearby.lines().take_while(|line| !line.contains(self.value));
+        let section = above.filter(|line| line.ends_with(':')).last();
+        section.is_some_and(|section| is_listed("development: test:", section))
     }
 }
 
@@ -266,4 +268,12 @@ fn mentions(text: &str, list: &str) -> bool {
 
 fn starts_with_connection_setting(line: &str) -> bool {
     line.split_once([':', '=']).is_some_and(|(name, _)| mentions(name, CONNECTION_WORDS))
+}
+
+fn ends_link(character: char) -> bool {
+    character.is_whitespace() || "\"'<>".contains(character)
+}
+
+fn has_hex_of_length(line: &str, length: usize) -> bool {
+    line.split(['"', '\'', ' ', '=']).any(|part| part.len() == length && is_hex(part))
 }

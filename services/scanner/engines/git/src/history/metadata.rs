@@ -1,11 +1,10 @@
 //! The text that git keeps outside files: messages, authors, tags, notes and names.
 
-use gix::ObjectId;
 use gix::bstr::ByteSlice;
 use gix::objs::Kind;
 use smith_finding::RepoPath;
 
-use super::versions::{Role, Source};
+use super::versions::{Provenance, Relation};
 use crate::annotations::Annotations;
 use crate::objects::{Objects, Unreadable};
 
@@ -13,16 +12,16 @@ use crate::objects::{Objects, Unreadable};
 const MACHINE_HEADERS: [&str; 4] = ["tree ", "parent ", "object ", "gpgsig"];
 
 /// One text, and where it was seen.
-pub(super) struct Passage {
-    pub(super) content: Content,
-    pub(super) source: Source,
+pub(super) struct MetadataText {
+    pub(super) kind: MetadataKind,
+    pub(super) provenance: Provenance,
 }
 
-pub(super) enum Content {
-    /// The message and the people of the source's object.
+pub(super) enum MetadataKind {
+    /// The message and the people of the provenance's object.
     Commit,
     Tag,
-    /// All of the source's object.
+    /// All of the provenance's object.
     Note,
     TaggedFile,
     /// A name on each line.
@@ -30,43 +29,46 @@ pub(super) enum Content {
     ReferenceNames(String),
 }
 
-impl Passage {
+impl MetadataText {
     /// The path of its findings. Git tracks no file under `.git`, and a path with no id in it
     /// survives a rebase.
     pub(super) fn path(&self) -> RepoPath {
-        let name = match self.content {
-            Content::Commit => "commit-message",
-            Content::Tag => "tag-message",
-            Content::Note => "note",
-            Content::TaggedFile => "tagged-file",
-            Content::FileNames(_) => "file-names",
-            Content::ReferenceNames(_) => "reference-names",
+        let name = match self.kind {
+            MetadataKind::Commit => "commit-message",
+            MetadataKind::Tag => "tag-message",
+            MetadataKind::Note => "note",
+            MetadataKind::TaggedFile => "tagged-file",
+            MetadataKind::FileNames(_) => "file-names",
+            MetadataKind::ReferenceNames(_) => "reference-names",
         };
         RepoPath::new(&format!(".git/{name}.txt")).expect("these names are paths")
     }
 
     pub(super) fn text(&self, objects: &Objects<'_>) -> Result<String, Unreadable> {
-        let id = self.source.commit;
-        Ok(match &self.content {
-            Content::Commit => message_first(&objects.read(id, Kind::Commit)?.to_str_lossy()),
-            Content::Tag => message_first(&objects.read(id, Kind::Tag)?.to_str_lossy()),
-            Content::Note | Content::TaggedFile => {
+        let id = self.provenance.commit;
+        Ok(match &self.kind {
+            MetadataKind::Commit => message_first(&objects.read(id, Kind::Commit)?.to_str_lossy()),
+            MetadataKind::Tag => message_first(&objects.read(id, Kind::Tag)?.to_str_lossy()),
+            MetadataKind::Note | MetadataKind::TaggedFile => {
                 let bytes = objects.read(id, Kind::Blob)?;
                 smith_source::decode(&bytes).unwrap_or_default().into_owned()
             }
-            Content::FileNames(names) | Content::ReferenceNames(names) => names.clone(),
+            MetadataKind::FileNames(names) | MetadataKind::ReferenceNames(names) => names.clone(),
         })
     }
 }
 
-/// The passages of tags and notes.
-pub(super) fn of_annotations(annotations: &Annotations) -> Vec<Passage> {
-    let passage =
-        |content, &id: &ObjectId| Passage { content, source: Source::outside(id, Role::Attached) };
-    let tags = annotations.tags.iter().map(|id| passage(Content::Tag, id));
-    let files = annotations.tagged_files.iter().map(|id| passage(Content::TaggedFile, id));
-    let notes = annotations.notes.iter().map(|id| passage(Content::Note, id));
-    tags.chain(files).chain(notes).collect()
+/// The texts of tags and notes.
+pub(super) fn of_annotations(annotations: &Annotations) -> Vec<MetadataText> {
+    let tags = annotations.tags.iter().map(|&id| (MetadataKind::Tag, id));
+    let files = annotations.tagged_files.iter().map(|&id| (MetadataKind::TaggedFile, id));
+    let notes = annotations.notes.iter().map(|&id| (MetadataKind::Note, id));
+    let mut texts = Vec::new();
+    for (kind, id) in tags.chain(files).chain(notes) {
+        texts
+            .push(MetadataText { kind, provenance: Provenance::outside(id, Relation::Annotation) });
+    }
+    texts
 }
 
 /// A commit's or a tag's message, so that lines count from its subject, and then its headers.

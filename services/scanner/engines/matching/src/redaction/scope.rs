@@ -1,11 +1,14 @@
-//! Which occurrences of a value are masked. The less it looks like anything else, the more.
+//! Which occurrences of a known secret are masked.
+//!
+//! Masking `admin` everywhere would blank half a program. So the more a value looks like ordinary
+//! text, the fewer places it is masked in.
 
 use std::ops::Range;
 
 use super::literals::{self, QUOTES};
 use crate::document::Document;
 use crate::mask::merged;
-use crate::secret::words;
+use crate::secret::words::{self, has_byte};
 
 const MIN_DISTINCTIVE_BYTES: usize = 8;
 const MIN_WORD_BYTES: usize = 6;
@@ -15,9 +18,9 @@ const LONG_WORD_BYTES: usize = 12;
 /// What joins names into an expression.
 const CODE_PUNCTUATION: [char; 7] = ['(', '[', '.', ' ', '=', ';', ','];
 
-/// Where a value is masked. Each takes in those before it.
+/// Where a value is masked. Each scope includes those before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Reach {
+pub(super) enum MaskScope {
     /// Where prose quotes it: a word that only stands beside a credential, such as `root`.
     Prose,
     /// Where it is all of a literal or of a setting's value: a plain word, such as `admin`.
@@ -30,11 +33,11 @@ pub(super) enum Reach {
     Anywhere,
 }
 
-impl Reach {
+impl MaskScope {
     pub(super) fn of(value: &str) -> Self {
-        let has = |class: fn(&u8) -> bool| value.as_bytes().iter().any(class);
-        let is_decorated = (has(u8::is_ascii_uppercase) && has(u8::is_ascii_digit))
-            || has(|byte| b"!@#$%^&*".contains(byte));
+        let is_decorated = (has_byte(value, u8::is_ascii_uppercase)
+            && has_byte(value, u8::is_ascii_digit))
+            || has_byte(value, |byte| b"!@#$%^&*".contains(byte));
         let is_distinctive = value.len() >= MIN_DISTINCTIVE_BYTES
             && !words::is_identifier(value)
             && (is_decorated || !words::is_dictionary(value));
@@ -45,14 +48,15 @@ impl Reach {
                 Self::Anywhere
             };
         }
-        let is_mixed = has(u8::is_ascii_alphabetic) && has(|byte| !byte.is_ascii_alphabetic());
+        let is_mixed = has_byte(value, u8::is_ascii_alphabetic)
+            && has_byte(value, |byte| !byte.is_ascii_alphabetic());
         if value.len() >= LONG_WORD_BYTES || (value.len() >= MIN_WORD_BYTES && is_mixed) {
             return Self::Word;
         }
         Self::Value
     }
 
-    pub(super) fn holds_in_prose(self, text: &str, range: &Range<usize>) -> bool {
+    pub(super) fn covers_in_prose(self, text: &str, range: &Range<usize>) -> bool {
         let value = &text[range.clone()];
         match self {
             Self::Anywhere | Self::OutsideCode => true,
@@ -69,17 +73,17 @@ impl Reach {
         }
     }
 
-    pub(super) fn holds_in_source(
+    pub(super) fn covers_in_source(
         self,
         text: &str,
         range: &Range<usize>,
-        setting: &Setting,
+        code_regions: &CodeRegions,
     ) -> bool {
         match self {
             Self::Anywhere => true,
             Self::Prose => false,
             _ if is_literal(text, range) => !literals::is_key(text, range),
-            _ if setting.is_code(range) => false,
+            _ if code_regions.is_code(range) => false,
             Self::OutsideCode => true,
             Self::Word => is_whole_word(text, range),
             Self::Value => is_url_password(text, range) || is_assigned(text, range),
@@ -88,14 +92,14 @@ impl Reach {
 }
 
 /// Which parts of a text are a program's code.
-pub(super) enum Setting {
+pub(super) enum CodeRegions {
     /// All but these sorted ranges, which are its strings and comments.
     Program(Vec<Range<usize>>),
     /// None: it is configuration, a script of bare words, markup or a document.
     Data,
 }
 
-impl Setting {
+impl CodeRegions {
     pub(super) fn of(document: &Document<'_>) -> Self {
         if !literals::is_program(document) {
             return Self::Data;

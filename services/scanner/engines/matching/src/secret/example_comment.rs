@@ -1,6 +1,6 @@
 //! Comments that show what a value looks like, as opposed to code that was commented out.
 
-use super::reach::MAX_LINES_BELOW;
+use super::rescan::MAX_LINES_BELOW;
 use super::words::{self, is_listed};
 use crate::document::Document;
 use crate::lines::{indentation, line_at, lines_above};

@@ -27,12 +27,12 @@ const fn between(first: u8, last: u8) -> ByteSet {
 
 /// What a line has.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Contents {
+pub(crate) struct LineSummary {
     bytes: ByteSet,
     longest_token: usize,
 }
 
-impl Contents {
+impl LineSummary {
     pub(crate) fn of(line: &[u8]) -> Self {
         /// Each byte's bit, and all ones if it is part of a token.
         static TABLE: [(ByteSet, usize); 256] = {
@@ -59,19 +59,19 @@ impl Contents {
 
 /// What every match of a regex has.
 #[derive(Debug, Deserialize, Serialize)]
-pub(crate) struct Needs {
+pub(crate) struct Requirements {
     /// A byte of each of these sets.
     one_of_each: Vec<ByteSet>,
     /// This many token bytes in a row.
     token_length: usize,
 }
 
-impl Needs {
+impl Requirements {
     pub(crate) fn of(hir: &Hir) -> Self {
         Self { one_of_each: required_sets(hir), token_length: token_run(hir).longest }
     }
 
-    pub(crate) fn are_met_by(&self, line: Contents) -> bool {
+    pub(crate) fn are_met_by(&self, line: LineSummary) -> bool {
         line.longest_token >= self.token_length
             && self.one_of_each.iter().all(|set| set & line.bytes != 0)
     }
@@ -98,8 +98,11 @@ fn required_sets(hir: &Hir) -> Vec<ByteSet> {
 
 fn class_set(class: &Class) -> ByteSet {
     let Class::Unicode(class) = class else { return ByteSet::MAX };
-    let byte = |character: char| u8::try_from(character).unwrap_or(u8::MAX);
-    class.iter().fold(0, |set, range| set | between(byte(range.start()), byte(range.end())))
+    class.iter().fold(0, |set, range| set | between(byte_of(range.start()), byte_of(range.end())))
+}
+
+fn byte_of(character: char) -> u8 {
+    u8::try_from(character).unwrap_or(u8::MAX)
 }
 
 /// Lower bounds on the token bytes in a row that a match has.
@@ -110,17 +113,21 @@ struct TokenRun {
     is_unbroken: bool,
 }
 
-fn token_run(hir: &Hir) -> TokenRun {
-    let of_sets = |count: usize, set: ByteSet| {
+impl TokenRun {
+    /// For a match of `length` bytes, each of them from `set`.
+    fn of(length: usize, set: ByteSet) -> Self {
         let is_unbroken = set & !TOKEN == 0;
-        TokenRun { longest: if is_unbroken { count } else { 0 }, is_unbroken }
-    };
+        Self { longest: if is_unbroken { length } else { 0 }, is_unbroken }
+    }
+}
+
+fn token_run(hir: &Hir) -> TokenRun {
     match hir.kind() {
-        HirKind::Empty | HirKind::Look(_) => of_sets(0, 0),
+        HirKind::Empty | HirKind::Look(_) => TokenRun::of(0, 0),
         HirKind::Literal(literal) => {
-            of_sets(literal.0.len(), literal.0.iter().fold(0, |set, &byte| set | bit(byte)))
+            TokenRun::of(literal.0.len(), literal.0.iter().fold(0, |set, &byte| set | bit(byte)))
         }
-        HirKind::Class(class) => of_sets(1, class_set(class)),
+        HirKind::Class(class) => TokenRun::of(1, class_set(class)),
         HirKind::Capture(group) => token_run(&group.sub),
         HirKind::Repetition(repetition) => {
             let once = token_run(&repetition.sub);
@@ -153,9 +160,10 @@ mod tests {
 
     #[test]
     fn a_line_without_the_punctuation_or_a_long_enough_token_is_ruled_out() {
-        let needs =
-            Needs::of(&regex_syntax::parse(r"(?i)token\s*[:=]\s*[a-f0-9]{8}-\w{4}").unwrap());
-        let is_met_by = |line: &str| needs.are_met_by(Contents::of(line.as_bytes()));
+        let requirements = Requirements::of(
+            &regex_syntax::parse(r"(?i)token\s*[:=]\s*[a-f0-9]{8}-\w{4}").unwrap(),
+        );
+        let is_met_by = |line: &str| requirements.are_met_by(LineSummary::of(line.as_bytes()));
         assert!(is_met_by("token = 0123abcd-wxyz"));
         assert!(!is_met_by("token = 0123abcd-wxy"));
         assert!(!is_met_by("token 0123abcd-wxyz"));

@@ -1,8 +1,8 @@
-//! The stretches of code that another scanner's comment can speak of.
+//! The stretches of code that another scanner's comment can apply to.
 
 use std::ops::RangeInclusive;
 
-use super::tokens::Kind;
+use super::tokens::TokenKind;
 use super::{MAX_STATEMENT_TOKENS, Outline, Position};
 
 impl Outline<'_> {
@@ -20,7 +20,7 @@ impl Outline<'_> {
         let start = self.statements.all[self.statements.of_token[token]].first;
         let mut earlier = (start..first).rev().take(MAX_STATEMENT_TOKENS);
         let enclosing = earlier.find_map(|index| match self.tokens[index].kind {
-            Kind::Open { closer } if closer > last => Some((index, closer)),
+            TokenKind::Open { closer } if closer > last => Some((index, closer)),
             _ => None,
         });
         if let Some((opener, closer)) =
@@ -41,7 +41,7 @@ impl Outline<'_> {
         let mut blocks = Vec::new();
         let mut index = 0;
         while let Some(token) = self.tokens.get(index) {
-            if let Kind::Open { closer } = token.kind
+            if let TokenKind::Open { closer } = token.kind
                 && token.opens_braces()
             {
                 blocks.push(token.line..=self.tokens[closer].line);

@@ -50,7 +50,7 @@ struct Manifest {
 
 /// What goes into a pack.
 #[derive(Default)]
-struct Needed {
+struct PackContents {
     objects: HashSet,
     /// Trees, with everything below them.
     trees: Vec<ObjectId>,
@@ -72,7 +72,7 @@ impl Repository {
         let ids: Vec<_> =
             tips.iter().map(|name| self.resolve_id(name)).collect::<Result<_, _>>()?;
         let references = self.references_to_upload(all_branches)?;
-        let needed = self.needed(&ids, &references, all_branches, depth)?;
+        let contents = self.pack_contents(&ids, &references, all_branches, depth)?;
         let branch_tips = if all_branches { self.branch_tips()?.0 } else { Vec::new() };
         let manifest = Manifest {
             hash: self.git.objects.object_hash().to_string(),
@@ -84,34 +84,37 @@ impl Repository {
             branch_tips: branch_tips.into_iter().map(commit_id).collect(),
             shallow: self.shallow.iter().copied().map(commit_id).collect(),
             references: references.into_iter().map(|(name, id)| (name, commit_id(id))).collect(),
-            commit_count: needed.commit_count,
+            commit_count: contents.commit_count,
         };
         fs::create_dir_all(dest).map_err(Error::writing(dest))?;
         let json = serde_json::to_vec(&manifest).map_err(io::Error::from);
         json.and_then(|json| fs::write(dest.join(MANIFEST), json)).map_err(Error::writing(dest))?;
         let mut pack = BufWriter::new(File::create(dest.join(PACK)).map_err(Error::writing(dest))?);
-        self.write_pack(needed.objects, &mut pack)
+        self.write_pack(contents.objects, &mut pack)
             .map_err(Error::reading("the objects to upload"))?;
         pack.flush().map_err(Error::writing(dest))
     }
 
     fn references_to_upload(&self, all_branches: bool) -> Result<References, Error> {
         let (mut references, _) = self.references()?;
-        let is_annotation = |name: &str| name.starts_with("refs/tags/") || name.starts_with(NOTES);
-        references
-            .retain(|name, _| self.subfolder.is_none() && (all_branches || is_annotation(name)));
+        if self.subfolder.is_some() {
+            return Ok(References::new());
+        }
+        if !all_branches {
+            references.retain(|name, _| name.starts_with("refs/tags/") || name.starts_with(NOTES));
+        }
         Ok(references)
     }
 
     /// Runs the walks that the server will run, and keeps whatever they read.
-    fn needed(
+    fn pack_contents(
         &self,
         tips: &[ObjectId],
         references: &References,
         all_branches: bool,
         depth: Depth,
-    ) -> Result<Needed, Error> {
-        let mut needed = Needed::default();
+    ) -> Result<PackContents, Error> {
+        let mut contents = PackContents::default();
         let mut starts = tips.to_vec();
         let mut merge_base = None;
         for (position, &one) in tips.iter().enumerate() {
@@ -119,7 +122,7 @@ impl Repository {
                 let (base, read) = self.search_merge_base(one, other)?;
                 merge_base = merge_base.or(base);
                 starts.extend(base.filter(|base| !starts.contains(base)));
-                needed.objects.extend(read);
+                contents.objects.extend(read);
             }
         }
         let (objects, never) = (self.objects(), AtomicBool::new(false));
@@ -128,21 +131,21 @@ impl Repository {
             let merge_base = merge_base.filter(|_| position == 0);
             let range =
                 self.commit_range(Scope { tip, merge_base, all_branches, depth }, &never)?;
-            needed.add_commits(&objects, &range);
+            contents.add_commits(&objects, &range);
             if position == 0 && range.is_cut {
-                needed.commit_count = Some(self.count_commits(tip));
+                contents.commit_count = Some(self.count_commits(tip));
             }
             let annotations = self.annotations(references, &range, all_branches, &never)?;
-            needed.objects.extend(annotations.tags.into_iter().chain(annotations.commits));
-            needed.trees.extend(annotations.trees);
+            contents.objects.extend(annotations.tags.into_iter().chain(annotations.commits));
+            contents.trees.extend(annotations.trees);
         }
         // The server follows every reference, to learn whether it leads to a commit.
         for &id in references.values().filter(|_| all_branches) {
             let peeled = objects.peel(id);
-            needed.objects.extend(peeled.tags.into_iter().chain([peeled.target]));
+            contents.objects.extend(peeled.tags.into_iter().chain([peeled.target]));
         }
-        needed.unfold_trees(&objects);
-        Ok(needed)
+        contents.add_trees(&objects);
+        Ok(contents)
     }
 
     /// Copies packed objects as they are, deltas included wherever their base goes along.
@@ -205,6 +208,7 @@ impl Repository {
             head: manifest.head.as_ref().map(id).transpose()?,
             listed: listed.collect::<Result<_, Error>>()?,
             is_listed: true,
+            is_reftable: false,
             default_tip: manifest.default_tip.as_ref().map(id).transpose()?,
         };
         let opened = Self::open(scratch.path())?;
@@ -219,7 +223,7 @@ impl Repository {
     }
 }
 
-impl Needed {
+impl PackContents {
     fn add_commits(&mut self, objects: &Objects<'_>, range: &CommitRange) {
         self.objects.extend(range.headers.keys());
         for commit in range.commits.iter().filter_map(|id| range.header(id)) {
@@ -231,7 +235,7 @@ impl Needed {
         }
     }
 
-    fn unfold_trees(&mut self, objects: &Objects<'_>) {
+    fn add_trees(&mut self, objects: &Objects<'_>) {
         let mut listed = HashSet::default();
         while let Some(tree) = self.trees.pop() {
             if !listed.insert(tree) {

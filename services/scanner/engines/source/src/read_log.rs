@@ -15,7 +15,7 @@ use crate::{ReadError, Tree};
 pub struct Reads(BTreeMap<RepoPath, Key>);
 
 #[derive(Debug, Default)]
-pub(crate) struct Watch(Mutex<Reads>);
+pub(crate) struct ReadLog(Mutex<Reads>);
 
 fn hash(outcome: Result<&str, &ReadError>) -> Key {
     match outcome {
@@ -24,13 +24,13 @@ fn hash(outcome: Result<&str, &ReadError>) -> Key {
     }
 }
 
-impl Watch {
-    pub(crate) fn note(&self, path: &RepoPath, outcome: Result<&str, &ReadError>) {
+impl ReadLog {
+    pub(crate) fn record(&self, path: &RepoPath, outcome: Result<&str, &ReadError>) {
         let seen = hash(outcome);
         let mut reads = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let first = reads.0.entry(path.clone()).or_insert(seen);
         if *first != seen {
-            // It was edited meanwhile, so no one version of it gives this result again.
+            // The file was edited between two reads, so no version of it gives this result again.
             *first = smith_cache::KeyBuilder::new("edited").finish();
         }
     }

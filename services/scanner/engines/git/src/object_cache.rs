@@ -24,41 +24,42 @@ pub(crate) struct Object {
 
 /// Where an object is stored. A delta names its base by place and not by id.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum Place {
+pub(crate) enum Location {
     Packed { pack: usize, offset: u64 },
     Loose(ObjectId),
 }
 
-/// Keeps an object for as long as every generation uses it.
+/// A cheap stand-in for a least-recently-used cache. An object that is used moves to the young
+/// generation, and the old one is dropped whole.
 #[derive(Default)]
-pub(crate) struct Cache {
-    young: HashMap<Place, Object>,
-    old: HashMap<Place, Object>,
+pub(crate) struct ObjectCache {
+    young: HashMap<Location, Object>,
+    old: HashMap<Location, Object>,
     young_bytes: usize,
 }
 
-impl Cache {
-    pub(crate) fn get(&mut self, place: Place) -> Option<Object> {
-        if let Some(object) = self.young.get(&place) {
+impl ObjectCache {
+    pub(crate) fn get(&mut self, location: Location) -> Option<Object> {
+        if let Some(object) = self.young.get(&location) {
             return Some(object.clone());
         }
-        let object = self.old.remove(&place)?;
-        self.insert(place, object.clone());
+        let object = self.old.remove(&location)?;
+        self.insert(location, object.clone());
         Some(object)
     }
 
-    pub(crate) fn insert(&mut self, place: Place, object: Object) {
+    pub(crate) fn insert(&mut self, location: Location, object: Object) {
         let budget =
             (object.bytes.len() * CHAIN).clamp(GENERATION_BYTES.start, GENERATION_BYTES.end);
         if self.young_bytes > budget {
-            self.age();
+            self.start_generation();
         }
         self.young_bytes += object.bytes.len() + ENTRY_BYTES;
-        self.young.insert(place, object);
+        self.young.insert(location, object);
     }
 
     /// Starts a new generation. Memory that is freed early is reused, which costs no page faults.
-    pub(crate) fn age(&mut self) {
+    pub(crate) fn start_generation(&mut self) {
         self.old = std::mem::take(&mut self.young);
         self.young_bytes = 0;
     }

@@ -25,7 +25,7 @@ pub(crate) struct Notation {
     /// What opens and closes a string, longest first.
     pub(crate) quotes: &'static [&'static str],
     /// Whether its code stands between `<?` and `?>`, and the rest of the file is a page.
-    pub(crate) is_in_page: bool,
+    pub(crate) is_embedded_in_html: bool,
 }
 
 const PLAIN: Notation = Notation {
@@ -33,7 +33,7 @@ const PLAIN: Notation = Notation {
     line_comments: &[],
     block_comments: &[],
     quotes: &[],
-    is_in_page: false,
+    is_embedded_in_html: false,
 };
 const HASH: Notation = Notation { line_comments: &["#"], quotes: &["\"", "'"], ..PLAIN };
 const SCRIPT: Notation = Notation { syntax: Syntax::Code, ..HASH };
@@ -64,7 +64,7 @@ impl Notation {
             JavaScript | TypeScript | Go => JAVASCRIPT,
             Css => Self { line_comments: &[], ..BRACES },
             Hcl => Self { line_comments: &["//", "#"], ..BRACES },
-            Php => Self { line_comments: &["//", "#"], is_in_page: true, ..BRACES },
+            Php => Self { line_comments: &["//", "#"], is_embedded_in_html: true, ..BRACES },
             Python | Cython | Toml | Elixir | Julia | Starlark | GraphQl => {
                 Self { quotes: &["\"\"\"", "'''", "\"", "'"], ..SCRIPT }
             }
