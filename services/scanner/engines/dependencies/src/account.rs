@@ -4,8 +4,9 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use smith_finding::{Coverage, Gap, counted};
 
-use crate::advisories::Answers;
-use crate::inventory::{Dependency, Inventory, Manifest, NO_LOCKFILE, Placement, Role, Selection};
+use crate::advisories::Lookup;
+use crate::inventory::{Inventory, UnreadableManifest};
+use crate::manifest::{Dependency, Manifest, ManifestKind, NO_LOCKFILE, Placement, VersionSpec};
 use crate::tools::ToolReport;
 use crate::version::Version;
 use crate::{Ecosystem, ToolPolicy};
@@ -18,48 +19,41 @@ pub(crate) struct Account {
     may_have_manifests: bool,
     /// How many packages were audited, not counting actions.
     audited: usize,
-    /// What leaves the question unanswered.
+    /// What makes the audit outstanding.
     failures: Vec<Gap>,
-    /// What leaves it answered in part.
+    /// What makes it partial.
     gaps: Vec<Gap>,
     /// What was done, then whatever else a reader should know.
     remarks: Vec<String>,
 }
 
 impl Account {
-    /// `failure` says why there are no `answers`, if that is so.
-    pub(crate) fn of(inventory: &Inventory, answers: &Answers, failure: Option<Gap>) -> Self {
+    /// `failure` says why the `lookup` is empty, if no source answered.
+    pub(crate) fn of(inventory: &Inventory, lookup: &Lookup, failure: Option<Gap>) -> Self {
         let may_have_manifests = !inventory.unreadable.is_empty()
             || !inventory.gaps.is_empty()
             || !inventory.unsupported.is_empty()
-            || inventory.manifests.iter().any(|manifest| manifest.role != Role::Settings);
+            || inventory.manifests.iter().any(|manifest| manifest.kind != ManifestKind::Settings);
         let mut account = Self { may_have_manifests, ..Self::default() };
         // Nearly every repository has workflows. They alone do not make advisories a necessity.
         let needs_advisories = inventory.manifests.iter().any(|manifest| {
             manifest.ecosystem != Ecosystem::Actions && manifest.releases().next().is_some()
         });
         account.list(needs_advisories).extend(failure);
-        account.add_lookups(&inventory.manifests, answers);
+        account.add_lookups(&inventory.manifests, lookup);
         for file in &inventory.unreadable {
-            let placement = Placement::of(&file.path);
-            let is_fatal = match placement {
-                _ if file.stands_alone => false,
-                Placement::Project => true,
-                Placement::Accessory => file.role == Role::Lock,
-                Placement::Inert => false,
-            };
-            let gap = match placement {
-                Placement::Inert => Gap::new(&file.path, &file.error),
-                _ => Gap::unanalysed(&file.path, &file.error),
-            };
-            account.list(is_fatal).push(gap);
+            account.add_unreadable(file);
         }
-        for manifest in inventory.manifests.iter().filter(|it| it.placement != Placement::Inert) {
+        for manifest in inventory
+            .manifests
+            .iter()
+            .filter(|manifest| manifest.placement != Placement::NeverInstalled)
+        {
             account.gaps.extend(manifest.gaps.iter().cloned());
             if manifest.ecosystem.is_in_osv() {
-                account.gaps.extend(left_open(manifest));
+                account.gaps.extend(unversioned_gaps(manifest));
             } else {
-                account.gaps.extend(outside_osv(manifest));
+                account.gaps.extend(outside_osv_gap(manifest));
             }
         }
         account.gaps.extend(inventory.gaps.iter().chain(&inventory.unsupported).cloned());
@@ -74,13 +68,29 @@ impl Account {
         if is_fatal { &mut self.failures } else { &mut self.gaps }
     }
 
-    fn add_lookups(&mut self, manifests: &[Manifest], answers: &Answers) {
+    /// The audit is outstanding only if the file may hide packages that someone installs.
+    fn add_unreadable(&mut self, file: &UnreadableManifest) {
+        let placement = Placement::of(&file.path);
+        let is_fatal = match placement {
+            _ if file.is_standalone => false,
+            Placement::Project => true,
+            Placement::Auxiliary => file.kind == ManifestKind::Lock,
+            Placement::NeverInstalled => false,
+        };
+        let gap = match placement {
+            Placement::NeverInstalled => Gap::new(&file.path, &file.error),
+            _ => Gap::unanalysed(&file.path, &file.error),
+        };
+        self.list(is_fatal).push(gap);
+    }
+
+    fn add_lookups(&mut self, manifests: &[Manifest], lookup: &Lookup) {
         let mut audited = HashSet::new();
         let mut files = HashSet::new();
         let mut unanswered: BTreeMap<_, HashSet<_>> = BTreeMap::new();
         for manifest in manifests {
             for (_, release) in manifest.releases() {
-                if !answers.notices.contains_key(&release) {
+                if !lookup.notices.contains_key(&release) {
                     unanswered.entry(release.ecosystem).or_default().insert(release);
                 } else if release.ecosystem != Ecosystem::Actions
                     && Version::parse(release.ecosystem, &release.version).is_none()
@@ -95,7 +105,7 @@ impl Account {
         }
         self.audited =
             audited.iter().filter(|(ecosystem, ..)| *ecosystem != Ecosystem::Actions).count();
-        self.gaps.extend(answers.gaps.iter().cloned());
+        self.gaps.extend(lookup.gaps.iter().cloned());
         if !self.failures.is_empty() {
             let packages = counted(unanswered.values().map(HashSet::len).sum(), "package");
             return self.remark(format!("{packages} found"));
@@ -106,11 +116,13 @@ impl Account {
                 Gap::new(packages, format_args!("the database has no {ecosystem} advisories"));
             self.list(self.audited == 0 && ecosystem != Ecosystem::Actions).push(gap);
         }
-        let source =
-            if audited.is_empty() { String::new() } else { format!(" against {}", answers.source) };
-        let [packages, files] =
-            [counted(audited.len(), "package"), counted(files.len(), "manifest")];
-        self.remark(format!("{packages} in {files} audited{source}"));
+        let packages = counted(audited.len(), "package");
+        let files = counted(files.len(), "manifest");
+        let mut remark = format!("{packages} in {files} audited");
+        if !audited.is_empty() {
+            remark += &format!(" against {}", lookup.source);
+        }
+        self.remark(remark);
     }
 
     /// A tool that was asked for must answer. One that only stood in for a lockfile leaves the
@@ -139,30 +151,41 @@ impl Account {
     }
 }
 
-fn outside_osv(manifest: &Manifest) -> Option<Gap> {
-    let (count, names) = names(manifest, |_| true)?;
+fn outside_osv_gap(manifest: &Manifest) -> Option<Gap> {
+    let (count, names) = list_names(manifest, |_| true)?;
     let packages = counted(count, &format!("{} package", manifest.ecosystem));
     let reason = format!("{packages} not audited, for want of advisories in OSV: {names}");
     Some(Gap::new(&manifest.path, reason))
 }
 
 /// The packages of `manifest` that it gives no registry version for.
-fn left_open(manifest: &Manifest) -> impl Iterator<Item = Gap> {
-    let treatment =
-        if manifest.resolved_by_tool { "audited only as resolved today" } else { "not audited" };
-    let unpinned = names(manifest, Dependency::is_unpinned).map(|(count, names)| {
-        format!("{} {treatment}: {names}", counted(count, "unpinned package"))
+fn unversioned_gaps(manifest: &Manifest) -> Vec<Gap> {
+    let mut reasons = Vec::new();
+    let unpinned = list_names(manifest, Dependency::is_unpinned);
+    if let Some((count, names)) = &unpinned {
+        let treatment = if manifest.resolved_by_tool {
+            "audited only as resolved today"
+        } else {
+            "not audited"
+        };
+        reasons.push(format!("{} {treatment}: {names}", counted(*count, "unpinned package")));
+    }
+    let external = list_names(manifest, |dependency| {
+        !dependency.locked && dependency.spec == VersionSpec::External
     });
-    let is_external = |it: &Dependency| !it.locked && it.selection == Selection::External;
-    let external = names(manifest, is_external).map(|(count, names)| {
-        format!("{} with no registry version not audited: {names}", counted(count, "package"))
-    });
-    let transitive = (manifest.lacks_lock() && !manifest.resolved_by_tool && unpinned.is_none())
-        .then(|| NO_LOCKFILE.into());
-    [unpinned, external, transitive].into_iter().flatten().map(|it| Gap::new(&manifest.path, it))
+    if let Some((count, names)) = external {
+        let packages = counted(count, "package");
+        reasons.push(format!("{packages} with no registry version not audited: {names}"));
+    }
+    // The gap for unpinned packages already implies that there is no lockfile.
+    if manifest.lacks_lockfile() && !manifest.resolved_by_tool && unpinned.is_none() {
+        reasons.push(NO_LOCKFILE.into());
+    }
+    reasons.into_iter().map(|reason| Gap::new(&manifest.path, reason)).collect()
 }
 
-fn names(manifest: &Manifest, test: impl Fn(&Dependency) -> bool) -> Option<(usize, String)> {
+/// How many distinct packages pass `test`, and the first of their names. `None` if there are none.
+fn list_names(manifest: &Manifest, test: impl Fn(&Dependency) -> bool) -> Option<(usize, String)> {
     let chosen = manifest.dependencies.iter().filter(|dependency| test(dependency));
     let names: BTreeSet<_> = chosen.map(|dependency| dependency.name.as_str()).collect();
     let mut text = names.iter().take(MAX_NAMES).copied().collect::<Vec<_>>().join(", ");

@@ -66,7 +66,8 @@ impl Ecosystem {
     pub(crate) fn canonical_name(self, name: &str) -> String {
         match self {
             Self::PyPi => {
-                let words: Vec<_> = name.split(['-', '_', '.']).filter(|w| !w.is_empty()).collect();
+                let words: Vec<_> =
+                    name.split(['-', '_', '.']).filter(|word| !word.is_empty()).collect();
                 words.join("-").to_ascii_lowercase()
             }
             Self::NuGet | Self::Packagist | Self::Swift | Self::Actions => {
@@ -97,6 +98,11 @@ pub(crate) struct Release {
 impl Release {
     pub(crate) fn canonical_name(&self) -> String {
         self.ecosystem.canonical_name(&self.name)
+    }
+
+    /// What identifies its package, whatever the version and the spelling.
+    pub(crate) fn package(&self) -> (Ecosystem, String) {
+        (self.ecosystem, self.canonical_name())
     }
 
     /// The names to ask OSV's API for, which matches them exactly. NuGet takes an id in any letter

@@ -5,16 +5,16 @@ use std::collections::HashSet;
 use serde::{Deserialize, Serialize};
 use smith_finding::{Finding, Gap, Location, RepoPath, Scope};
 
-use crate::advisories::{AdvisoryError, Answers, Exploited};
-use crate::audit::{blocking, look_up};
-use crate::inventory::{Dependency, Manifest, Role, Selection};
+use crate::advisories::{self, AdvisoryError, Lookup};
+use crate::blocking::blocking;
+use crate::manifest::{Dependency, Manifest, ManifestKind, VersionSpec};
 use crate::{AuditSettings, findings};
 
 /// The package versions that an audit looked up. It holds no address, and so no credential.
 #[derive(Debug, Deserialize, Serialize)]
 pub struct Pins {
     files: Vec<PinnedFile>,
-    reach: Reach,
+    reach: LookupCoverage,
 }
 
 #[derive(Debug, Deserialize, Serialize)]
@@ -35,18 +35,18 @@ struct Pin {
     parent: Option<usize>,
 }
 
-/// How far a source's answers went. While that stays the same, so does the audit's coverage.
+/// How much the source could answer. While that stays the same, so does the audit's coverage.
 #[derive(Debug, PartialEq, Deserialize, Serialize)]
-struct Reach {
+struct LookupCoverage {
     answered: usize,
     gaps: Vec<Gap>,
 }
 
-impl Reach {
-    fn of(answers: &Answers) -> Self {
-        let mut gaps = answers.gaps.clone();
+impl LookupCoverage {
+    fn of(lookup: &Lookup) -> Self {
+        let mut gaps = lookup.gaps.clone();
         gaps.sort();
-        Self { answered: answers.notices.len(), gaps }
+        Self { answered: lookup.notices.len(), gaps }
     }
 }
 
@@ -65,10 +65,10 @@ pub enum RecheckError {
 }
 
 impl Pins {
-    pub(crate) fn of(manifests: Vec<Manifest>, answers: &Answers) -> Self {
+    pub(crate) fn of(manifests: Vec<Manifest>, lookup: &Lookup) -> Self {
         Self {
             files: manifests.into_iter().map(PinnedFile::of).collect(),
-            reach: Reach::of(answers),
+            reach: LookupCoverage::of(lookup),
         }
     }
 
@@ -76,49 +76,46 @@ impl Pins {
     pub async fn recheck(self, settings: &AuditSettings) -> Result<Vec<Finding>, RecheckError> {
         let manifests = self.files.into_iter().map(PinnedFile::into_manifest);
         let manifests: Vec<_> = manifests.collect::<Option<_>>().ok_or(RecheckError::Damaged)?;
-        let mut answers = look_up(&manifests, settings).await?;
-        if Reach::of(&answers) != self.reach {
+        let mut lookup = advisories::look_up(&manifests, settings).await?;
+        if LookupCoverage::of(&lookup) != self.reach {
             return Err(RecheckError::OtherReach);
         }
-        if answers.exploited.is_none() && answers.notices.values().any(|it| !it.is_empty()) {
-            answers.exploited = Exploited::load(settings).await;
-        }
-        Ok(blocking(move || findings::vulnerable(&manifests, &answers, None)).await)
+        lookup.load_kev_catalog(settings).await;
+        Ok(blocking(move || findings::vulnerable(&manifests, &lookup, None)).await)
     }
 }
 
 impl PinnedFile {
     fn of(manifest: Manifest) -> Self {
-        let parents: HashSet<_> = manifest.dependencies.iter().filter_map(|it| it.parent).collect();
-        let pin = |(index, dependency): (usize, Dependency)| {
-            let Dependency { name, selection, location, direct, scope, parent, locked, .. } =
-                dependency;
-            let version = match selection {
-                Selection::Pinned(version) if !locked => Some(version),
+        let parents: HashSet<_> =
+            manifest.dependencies.iter().filter_map(|dependency| dependency.parent).collect();
+        let mut packages = Vec::new();
+        for (index, dependency) in manifest.dependencies.into_iter().enumerate() {
+            let Dependency { name, spec, location, direct, scope, parent, locked, .. } = dependency;
+            let version = match spec {
+                VersionSpec::Pinned(version) if !locked => Some(version),
                 _ => None,
             };
             let is_needed = version.is_some() || parents.contains(&index);
             let name = if is_needed { name } else { String::new() };
-            Pin { name, version, location, direct, scope, parent }
-        };
-        let packages = manifest.dependencies.into_iter().enumerate().map(pin).collect();
+            packages.push(Pin { name, version, location, direct, scope, parent });
+        }
         Self { path: manifest.path, ecosystem: manifest.ecosystem.to_string(), packages }
     }
 
+    /// `None` if the stored form is damaged.
     fn into_manifest(self) -> Option<Manifest> {
         let count = self.packages.len();
-        let dependency = |Pin { name, version, location, direct, scope, parent }| {
-            let selection = version.map_or(Selection::Local, Selection::Pinned);
-            let dependency = Dependency::new(name, selection, location);
-            parent.is_none_or(|index| index < count).then_some(Dependency {
-                direct,
-                scope,
-                parent,
-                ..dependency
-            })
-        };
-        let dependencies = self.packages.into_iter().map(dependency).collect::<Option<_>>()?;
-        let ecosystem = self.ecosystem.parse().ok()?;
-        Some(Manifest { dependencies, ..Manifest::new(self.path, ecosystem, Role::Lock) })
+        let mut manifest =
+            Manifest::new(self.path, self.ecosystem.parse().ok()?, ManifestKind::Lock);
+        for Pin { name, version, location, direct, scope, parent } in self.packages {
+            if parent.is_some_and(|index| index >= count) {
+                return None;
+            }
+            let spec = version.map_or(VersionSpec::Local, VersionSpec::Pinned);
+            let dependency = Dependency::new(name, spec, location);
+            manifest.add(Dependency { direct, scope, parent, ..dependency });
+        }
+        Some(manifest)
     }
 }

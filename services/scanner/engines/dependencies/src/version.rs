@@ -18,15 +18,22 @@ pub(crate) enum Version {
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Part {
     /// A qualifier that comes before the release, by rank and then by text.
-    Early(u8, String),
+    PreRelease(u8, String),
     End,
     /// A qualifier that comes after the release.
-    Late(u8, String),
+    PostRelease(u8, String),
     /// Maven's number after a hyphen, which is less than any number after a dot.
     Build(u128),
     Number(u128),
     /// A word in a SemVer pre-release.
     Word(String),
+}
+
+impl Part {
+    /// A pre-release qualifier that its rank alone orders.
+    fn pre_release(rank: u8) -> Self {
+        Self::PreRelease(rank, String::new())
+    }
 }
 
 impl Version {
@@ -74,15 +81,15 @@ fn tokens(mut text: &str) -> impl Iterator<Item = (Option<char>, &str)> {
         let start = text.find(|c: char| c.is_ascii_alphanumeric())?;
         let (separators, rest) = text.split_at(start);
         let digits = rest.starts_with(|c: char| c.is_ascii_digit());
-        let ends = |c: char| !c.is_ascii_alphanumeric() || c.is_ascii_digit() != digits;
-        let (token, after) = rest.split_at(rest.find(ends).unwrap_or(rest.len()));
+        let end = rest.find(|c: char| !c.is_ascii_alphanumeric() || c.is_ascii_digit() != digits);
+        let (token, after) = rest.split_at(end.unwrap_or(rest.len()));
         text = after;
         Some((separators.chars().last(), token))
     })
 }
 
 /// Appends a part before which zeros do not count, as in `1.0.0-rc` and `1-rc`.
-fn close(parts: &mut Vec<Part>, part: Part) {
+fn push_qualifier(parts: &mut Vec<Part>, part: Part) {
     while matches!(parts.last(), Some(Part::Number(0) | Part::Build(0))) {
         parts.pop();
     }
@@ -100,15 +107,15 @@ fn semantic(text: &str) -> Option<Vec<Part>> {
     let (numbers, prerelease) = text.split_once('-').unwrap_or((text, ""));
     let numbers = numbers.split('.').map(|number| number.parse().ok().map(Part::Number));
     let mut parts = numbers.collect::<Option<Vec<_>>>()?;
-    close_with_prerelease(&mut parts, prerelease);
+    push_prerelease(&mut parts, prerelease);
     Some(parts)
 }
 
-fn close_with_prerelease(parts: &mut Vec<Part>, prerelease: &str) {
+fn push_prerelease(parts: &mut Vec<Part>, prerelease: &str) {
     if prerelease.is_empty() {
-        close(parts, Part::End);
+        push_qualifier(parts, Part::End);
     } else {
-        close(parts, Part::Early(0, String::new()));
+        push_qualifier(parts, Part::pre_release(0));
         parts.extend(prerelease.split('.').map(identifier));
     }
 }
@@ -121,7 +128,7 @@ fn identifier(text: &str) -> Part {
 fn dart(text: &str) -> Option<Vec<Part>> {
     let mut parts = semantic(text)?;
     if let Some((_, build)) = text.split_once('+') {
-        parts.push(Part::Late(0, String::new()));
+        parts.push(Part::PostRelease(0, String::new()));
         parts.extend(build.split('.').map(identifier));
     }
     Some(parts)
@@ -141,14 +148,14 @@ fn conan(text: &str) -> Option<Vec<Part>> {
     for (separator, token) in tokens(main) {
         let is_suffix = separator.is_none() && !parts.is_empty();
         parts.push(match identifier(token) {
-            Part::Word(letters) if is_suffix => Part::Late(0, letters),
+            Part::Word(letters) if is_suffix => Part::PostRelease(0, letters),
             part => part,
         });
     }
     if parts.is_empty() {
         return None;
     }
-    close_with_prerelease(&mut parts, prerelease);
+    push_prerelease(&mut parts, prerelease);
     Some(parts)
 }
 
@@ -161,10 +168,10 @@ fn gem(text: &str) -> Option<Vec<Part>> {
     for (_, token) in tokens(&text.replace('-', ".pre.")) {
         match token.parse() {
             Ok(number) => parts.push(Part::Number(number)),
-            Err(_) => close(&mut parts, Part::Early(0, token.to_owned())),
+            Err(_) => push_qualifier(&mut parts, Part::PreRelease(0, token.to_owned())),
         }
     }
-    close(&mut parts, Part::End);
+    push_qualifier(&mut parts, Part::End);
     Some(parts)
 }
 
@@ -177,16 +184,16 @@ fn composer(text: &str) -> Option<Vec<Part>> {
     let mut parts = Vec::new();
     for (_, token) in tokens(text) {
         match token {
-            "dev" => close(&mut parts, Part::Early(0, String::new())),
-            "a" | "alpha" => close(&mut parts, Part::Early(1, String::new())),
-            "b" | "beta" => close(&mut parts, Part::Early(2, String::new())),
-            "rc" => close(&mut parts, Part::Early(3, String::new())),
+            "dev" => push_qualifier(&mut parts, Part::pre_release(0)),
+            "a" | "alpha" => push_qualifier(&mut parts, Part::pre_release(1)),
+            "b" | "beta" => push_qualifier(&mut parts, Part::pre_release(2)),
+            "rc" => push_qualifier(&mut parts, Part::pre_release(3)),
             "stable" => {}
-            "p" | "pl" | "patch" => close(&mut parts, Part::Late(0, String::new())),
+            "p" | "pl" | "patch" => push_qualifier(&mut parts, Part::PostRelease(0, String::new())),
             number => parts.push(Part::Number(number.parse().ok()?)),
         }
     }
-    close(&mut parts, Part::End);
+    push_qualifier(&mut parts, Part::End);
     Some(parts)
 }
 
@@ -197,24 +204,26 @@ fn maven(text: &str) -> Option<Vec<Part>> {
     tokens.peek()?;
     while let Some((separator, token)) = tokens.next() {
         let numbered = matches!(tokens.peek(), Some((None, _)));
-        let after_word = matches!(parts.last(), Some(Part::Early(..) | Part::Late(..)));
-        let early = |rank| Part::Early(rank, String::new());
+        let after_word = matches!(parts.last(), Some(Part::PreRelease(..) | Part::PostRelease(..)));
+
         match (token.parse(), token, numbered) {
             (Ok(number), ..) if separator == Some('-') && !after_word => {
-                close(&mut parts, Part::Build(number));
+                push_qualifier(&mut parts, Part::Build(number));
             }
             (Ok(number), ..) => parts.push(Part::Number(number)),
-            (_, "alpha", _) | (_, "a", true) => close(&mut parts, early(0)),
-            (_, "beta", _) | (_, "b", true) => close(&mut parts, early(1)),
-            (_, "milestone", _) | (_, "m", true) => close(&mut parts, early(2)),
-            (_, "rc" | "cr", _) => close(&mut parts, early(3)),
-            (_, "snapshot", _) => close(&mut parts, early(4)),
+            (_, "alpha", _) | (_, "a", true) => push_qualifier(&mut parts, Part::pre_release(0)),
+            (_, "beta", _) | (_, "b", true) => push_qualifier(&mut parts, Part::pre_release(1)),
+            (_, "milestone", _) | (_, "m", true) => {
+                push_qualifier(&mut parts, Part::pre_release(2))
+            }
+            (_, "rc" | "cr", _) => push_qualifier(&mut parts, Part::pre_release(3)),
+            (_, "snapshot", _) => push_qualifier(&mut parts, Part::pre_release(4)),
             (_, "ga" | "final" | "release", _) => {}
-            (_, "sp", _) => close(&mut parts, Part::Late(0, String::new())),
-            (_, other, _) => close(&mut parts, Part::Late(1, other.to_owned())),
+            (_, "sp", _) => push_qualifier(&mut parts, Part::PostRelease(0, String::new())),
+            (_, other, _) => push_qualifier(&mut parts, Part::PostRelease(1, other.to_owned())),
         }
     }
-    close(&mut parts, Part::End);
+    push_qualifier(&mut parts, Part::End);
     Some(parts)
 }
 

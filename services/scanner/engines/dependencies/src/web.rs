@@ -50,7 +50,7 @@ impl From<reqwest::Error> for WebError {
 
 impl WebError {
     /// The server took the request, and then said nothing.
-    fn is_silence(&self) -> bool {
+    fn is_read_timeout(&self) -> bool {
         match self {
             Self::Transport(error) | Self::Body(BodyError::Transport(error)) => {
                 error.is_timeout() && !error.is_connect()
@@ -106,32 +106,38 @@ pub(crate) async fn send(request: RequestBuilder) -> Result<Response, WebError> 
     Err(WebError::Status { status: response.status(), retry_after })
 }
 
-/// Runs `attempt` until it succeeds, fails for good, has failed four times or met silence twice.
+/// Runs `attempt` until it succeeds, fails for good, has failed four times or timed out twice.
 pub(crate) async fn retrying<T, Attempt>(attempt: impl FnMut() -> Attempt) -> Result<T, WebError>
 where
     Attempt: Future<Output = Result<T, WebError>>,
 {
     let backoff = ExponentialBuilder::new().with_min_delay(Duration::from_millis(150));
-    let as_asked = |error: &WebError, delay: Option<Duration>| match error {
+
+    let mut read_timeouts = 0;
+    let should_retry = move |error: &WebError| {
+        if !error.is_read_timeout() {
+            return error.is_transient();
+        }
+        read_timeouts += 1;
+        read_timeouts == 1
+    };
+    attempt.retry(backoff).when(should_retry).adjust(delay_for).await
+}
+
+/// The server's `Retry-After` replaces the backoff's `delay`, which is `None` after the last try.
+fn delay_for(error: &WebError, delay: Option<Duration>) -> Option<Duration> {
+    match error {
         WebError::Status { retry_after: Some(wait), .. } => {
             delay.map(|_| MAX_RETRY_AFTER.min(*wait))
         }
         _ => delay,
-    };
-    let mut silences = 0;
-    let is_worth_repeating = move |error: &WebError| {
-        if !error.is_silence() {
-            return error.is_transient();
-        }
-        silences += 1;
-        silences == 1
-    };
-    attempt.retry(backoff).when(is_worth_repeating).adjust(as_asked).await
+    }
 }
 
 /// The body of `response`, unpacked if it came compressed, as NuGet's always do.
 pub(crate) async fn body(response: Response) -> Result<Vec<u8>, WebError> {
-    let is_packed = response.headers().get(CONTENT_ENCODING).is_some_and(|it| it == "gzip");
+    let is_packed =
+        response.headers().get(CONTENT_ENCODING).is_some_and(|encoding| encoding == "gzip");
     let body = smith_http::bounded_body(response, MAX_BODY_BYTES).await?;
     if !is_packed || body.is_empty() {
         return Ok(body);
@@ -186,7 +192,7 @@ mod tests {
         })
         .await;
 
-        assert!(outcome.unwrap_err().is_silence());
+        assert!(outcome.unwrap_err().is_read_timeout());
         assert_eq!(attempts, 2);
     }
 

@@ -53,18 +53,19 @@ pub(crate) async fn look_up(
     settings: &AuditSettings,
 ) -> Result<Vec<Vec<Notice>>, WebError> {
     let api = Api { client: web::client()?, settings };
-    let mut asked = Vec::new();
-    let mut asked_for = Vec::new();
+    // The API matches names exactly, so one release may take several queries.
+    let mut queries = Vec::new();
+    let mut release_of_query = Vec::new();
     for (index, release) in releases.iter().enumerate() {
         for name in release.likely_spellings() {
-            asked.push(Release { name, ..release.clone() });
-            asked_for.push(index);
+            queries.push(Release { name, ..release.clone() });
+            release_of_query.push(index);
         }
     }
-    let batches: Vec<_> = asked.chunks(BATCH_SIZE).map(|batch| api.hits(batch)).collect();
+    let batches: Vec<_> = queries.chunks(BATCH_SIZE).map(|batch| api.hits(batch)).collect();
     let answers: Vec<_> = stream::iter(batches).buffered(CONCURRENT_BATCHES).try_concat().await?;
     let mut hits: Vec<Vec<Hit>> = releases.iter().map(|_| Vec::new()).collect();
-    for (index, mut answer) in asked_for.into_iter().zip(answers) {
+    for (index, mut answer) in release_of_query.into_iter().zip(answers) {
         answer.retain(|hit| hits[index].iter().all(|known| known.id != hit.id));
         hits[index].extend(answer);
     }
@@ -73,9 +74,10 @@ pub(crate) async fn look_up(
     let records: HashMap<_, _> =
         stream::iter(fetches).buffer_unordered(CONCURRENT_RECORDS).try_collect().await?;
     let notices = releases.iter().zip(&hits).map(|(release, hits)| {
-        let package = (release.ecosystem, release.canonical_name());
-        let standing = hits.iter().map(|hit| &records[&hit.id]).filter(|it| !it.is_withdrawn());
-        standing.map(|record| record.notice(&package)).collect()
+        let package = release.package();
+        let current =
+            hits.iter().map(|hit| &records[&hit.id]).filter(|record| !record.is_withdrawn());
+        current.map(|record| record.notice(&package)).collect()
     });
     Ok(notices.collect())
 }
@@ -84,25 +86,27 @@ impl Api<'_> {
     async fn hits(&self, releases: &[Release]) -> Result<Vec<Vec<Hit>>, WebError> {
         let address = format!("{}/v1/querybatch", self.settings.api_address());
         let mut hits: Vec<_> = releases.iter().map(|_| Vec::new()).collect();
-        let mut open: Vec<(usize, Value)> = releases.iter().map(query).enumerate().collect();
+        let mut unfinished: Vec<(usize, Value)> = releases.iter().map(query).enumerate().collect();
         for _ in 0..MAX_PAGES {
-            let body = json!({"queries": open.iter().map(|(_, query)| query).collect::<Vec<_>>()});
+            let body =
+                json!({"queries": unfinished.iter().map(|(_, query)| query).collect::<Vec<_>>()});
             let batch: Batch =
                 web::retrying(|| web::json(self.client.post(&address).json(&body))).await?;
-            if batch.results.len() != open.len() {
-                let problem = format!("{} results for {} queries", batch.results.len(), open.len());
+            if batch.results.len() != unfinished.len() {
+                let problem =
+                    format!("{} results for {} queries", batch.results.len(), unfinished.len());
                 return Err(WebError::Unexpected(problem));
             }
             for ((index, mut query), page) in
-                std::mem::take(&mut open).into_iter().zip(batch.results)
+                std::mem::take(&mut unfinished).into_iter().zip(batch.results)
             {
                 hits[index].extend(page.vulns.into_iter().flatten());
                 if let Some(token) = page.next_page_token.filter(|token| !token.is_empty()) {
                     query["page_token"] = token.into();
-                    open.push((index, query));
+                    unfinished.push((index, query));
                 }
             }
-            if open.is_empty() {
+            if unfinished.is_empty() {
                 return Ok(hits);
             }
         }

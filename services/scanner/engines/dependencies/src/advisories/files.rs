@@ -10,7 +10,7 @@ use smith_finding::Gap;
 use zip::ZipArchive;
 
 use super::AdvisoryError;
-use super::exploited::{self, Exploited};
+use super::kev::{self, KevCatalog};
 use super::notice::Notice;
 use super::record::Record;
 use crate::Ecosystem;
@@ -19,24 +19,24 @@ use crate::Ecosystem;
 const MAX_RECORD_BYTES: u64 = 32 * 1024 * 1024;
 
 /// Says whether the notices about a package, given by canonical name, are worth keeping.
-pub(crate) type Wanted<'a> = &'a (dyn Fn(&(Ecosystem, String)) -> bool + Sync);
+pub(crate) type PackageFilter<'a> = &'a (dyn Fn(&(Ecosystem, String)) -> bool + Sync);
 
 /// What a set of files holds.
 #[derive(Default)]
-pub(crate) struct Collection {
+pub(crate) struct RecordSet {
     pub(crate) notices: Vec<((Ecosystem, String), Notice)>,
     /// The ecosystems that have any record, wanted or not.
     pub(crate) ecosystems: BTreeSet<Ecosystem>,
     pub(crate) records: usize,
     /// The latest `modified` time of a record.
     pub(crate) newest: Option<String>,
-    pub(crate) exploited: Option<Exploited>,
+    pub(crate) kev_catalog: Option<KevCatalog>,
     pub(crate) unreadable: Vec<Gap>,
 }
 
-impl Collection {
+impl RecordSet {
     /// Reads `path`: one record, a zip of them, or a folder of either at any depth.
-    pub(crate) fn read(path: &Path, wanted: Wanted<'_>) -> Result<Self, AdvisoryError> {
+    pub(crate) fn read(path: &Path, wanted: PackageFilter<'_>) -> Result<Self, AdvisoryError> {
         let failed = |source| AdvisoryError::Read { path: path.to_owned(), source };
         if !path.is_dir() {
             return Self::read_file(path, wanted).map_err(failed);
@@ -50,38 +50,39 @@ impl Collection {
         Ok(parts.reduce(Self::default, Self::merge))
     }
 
-    fn read_file(path: &Path, wanted: Wanted<'_>) -> io::Result<Self> {
+    fn read_file(path: &Path, wanted: PackageFilter<'_>) -> io::Result<Self> {
         let name = path.to_string_lossy();
-        if holds_record(&name) {
+        if is_record_file(&name) {
             return Self::read_record(&name, File::open(path)?, wanted);
         }
         Self::read_zip(&std::fs::read(path)?, wanted)
     }
 
-    pub(crate) fn read_zip(bytes: &[u8], wanted: Wanted<'_>) -> io::Result<Self> {
+    pub(crate) fn read_zip(bytes: &[u8], wanted: PackageFilter<'_>) -> io::Result<Self> {
         let archive = ZipArchive::new(Cursor::new(bytes))?;
         let parts = (0..archive.len()).into_par_iter().map_init(
             || archive.clone(),
             |archive, index| {
                 let entry = archive.by_index(index)?;
                 let name = String::from_utf8_lossy(entry.name_raw()).into_owned();
-                if !holds_record(&name) || name.split('/').any(is_hidden) {
+                if !is_record_file(&name) || name.split('/').any(is_hidden) {
                     return Ok(Self::default());
                 }
-                Ok(Self::read_record(&name, entry, wanted).unwrap_or_else(|e| Self::gap(&name, e)))
+                Ok(Self::read_record(&name, entry, wanted)
+                    .unwrap_or_else(|error| Self::gap(&name, error)))
             },
         );
         parts.try_reduce(Self::default, |left, right| Ok(left.merge(right)))
     }
 
-    fn read_record(name: &str, file: impl Read, wanted: Wanted<'_>) -> io::Result<Self> {
+    fn read_record(name: &str, file: impl Read, wanted: PackageFilter<'_>) -> io::Result<Self> {
         let mut bytes = Vec::with_capacity(8 * 1024);
         if file.take(MAX_RECORD_BYTES).read_to_end(&mut bytes)? as u64 == MAX_RECORD_BYTES {
             return Err(io::Error::other("larger than 32 MiB"));
         }
         let text = smith_source::decode(&bytes).ok_or_else(|| io::Error::other("not text"))?;
-        if name.ends_with(exploited::FILE_NAME) {
-            return Ok(Self { exploited: Some(serde_json::from_str(&text)?), ..Self::default() });
+        if name.ends_with(kev::FILE_NAME) {
+            return Ok(Self { kev_catalog: Some(serde_json::from_str(&text)?), ..Self::default() });
         }
         let record: Record = if name.ends_with(".json") {
             serde_json::from_str(&text)?
@@ -112,13 +113,13 @@ impl Collection {
         self.ecosystems.extend(other.ecosystems);
         self.records += other.records;
         self.newest = self.newest.max(other.newest);
-        self.exploited = self.exploited.or(other.exploited);
+        self.kev_catalog = self.kev_catalog.or(other.kev_catalog);
         self.unreadable.append(&mut other.unreadable);
         self
     }
 }
 
-fn holds_record(name: &str) -> bool {
+fn is_record_file(name: &str) -> bool {
     [".json", ".yaml", ".yml"].iter().any(|extension| name.ends_with(extension))
 }
 
@@ -136,7 +137,7 @@ fn list(folder: &Path, files: &mut Vec<PathBuf>) -> io::Result<()> {
         }
         if entry.file_type()?.is_dir() {
             list(&entry.path(), files)?;
-        } else if holds_record(&name) || name.ends_with(".zip") {
+        } else if is_record_file(&name) || name.ends_with(".zip") {
             files.push(entry.path());
         }
     }

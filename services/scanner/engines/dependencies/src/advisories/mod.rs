@@ -1,13 +1,13 @@
 //! What is known against each package version, from whichever source the settings allow.
 
 mod api;
-mod exploited;
 mod files;
 mod index;
+mod kev;
 mod notice;
+mod nuget_names;
 mod record;
-mod spelling;
-mod stated_severity;
+mod severity;
 mod symbol;
 mod update;
 
@@ -16,19 +16,20 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-pub(crate) use exploited::Exploited;
-use files::Collection;
+use files::RecordSet;
 use index::Index;
 use jiff::Timestamp;
+pub(crate) use kev::KevCatalog;
 pub(crate) use notice::{Notice, Range};
-pub(crate) use record::severity_named;
+pub(crate) use nuget_names::ask_by_published_names;
+pub(crate) use severity::severity_named;
 use smith_finding::{Gap, counted};
-pub(crate) use spelling::ask_by_published_names;
 pub(crate) use symbol::Symbol;
 pub use update::{Update, update_advisories};
 
-use crate::audit::blocking;
+use crate::blocking::blocking;
 use crate::ecosystem::Release;
+use crate::manifest::Manifest;
 use crate::state::DAY;
 use crate::version::Version;
 use crate::web::{self, WebError};
@@ -74,20 +75,32 @@ pub enum AdvisoryError {
     Offline,
 }
 
-/// What a source said.
+/// What an advisory source answered for the releases of an audit.
 #[derive(Default)]
-pub(crate) struct Answers {
+pub(crate) struct Lookup {
     /// The source, as the account names it.
     pub(crate) source: String,
     /// Every release that the source could answer for, with the notices that affect it.
     pub(crate) notices: HashMap<Release, Vec<Notice>>,
     /// Whether the source knows a package only by the name that it was published under.
     pub(crate) needs_exact_names: bool,
-    pub(crate) exploited: Option<Exploited>,
+    pub(crate) kev_catalog: Option<KevCatalog>,
     pub(crate) gaps: Vec<Gap>,
 }
 
-impl Answers {
+impl Lookup {
+    /// Whether there are notices to rank, and no catalog to say which of them are exploited.
+    pub(crate) fn lacks_kev_catalog(&self) -> bool {
+        self.kev_catalog.is_none() && self.notices.values().any(|notices| !notices.is_empty())
+    }
+
+    /// Adds CISA's catalog. An audit that found nothing saves itself the download.
+    pub(crate) async fn load_kev_catalog(&mut self, settings: &AuditSettings) {
+        if self.lacks_kev_catalog() {
+            self.kev_catalog = KevCatalog::load(settings).await;
+        }
+    }
+
     /// Keeps those of a package's `notices` that affect `release`.
     fn add_affecting(&mut self, release: Release, mut notices: Vec<Notice>) {
         let Release { ecosystem, name, version } = &release;
@@ -105,75 +118,85 @@ impl Answers {
 
     fn of_api(origin: &str, releases: &[Release], notices: Vec<Vec<Notice>>) -> Self {
         let source = format!("OSV at {origin}");
-        let mut answers = Self { source, needs_exact_names: true, ..Self::default() };
+        let mut lookup = Self { source, needs_exact_names: true, ..Self::default() };
         for (release, notices) in releases.iter().cloned().zip(notices) {
             if release.ecosystem.is_ordered_by_osv() {
-                answers.notices.insert(release, notices);
+                lookup.notices.insert(release, notices);
             } else {
-                answers.add_affecting(release, notices);
+                lookup.add_affecting(release, notices);
             }
         }
         if releases.iter().any(|release| release.ecosystem == Ecosystem::Conan) {
             let reason = "OSV imports no database for them, so finding none says little";
-            answers.gaps.push(Gap::new("Conan packages", reason));
+            lookup.gaps.push(Gap::new("Conan packages", reason));
         }
-        answers
+        lookup
     }
 }
 
-/// Asks `--advisories` if given; else the indexed copy if it is a day old at most; else the API,
-/// with an older copy to fall back on.
+/// Looks up every release of `manifests`.
+///
+/// The source is `--advisories` if given; else the indexed copy if it is a day old at most; else
+/// the API, with an older copy to fall back on.
 pub(crate) async fn look_up(
-    releases: &[Release],
+    manifests: &[Manifest],
     settings: &AuditSettings,
-) -> Result<Answers, AdvisoryError> {
+) -> Result<Lookup, AdvisoryError> {
+    let distinct: BTreeSet<Release> =
+        manifests.iter().flat_map(Manifest::releases).map(|(_, release)| release).collect();
+    let releases = Vec::from_iter(distinct);
+    if releases.is_empty() {
+        return Ok(Lookup::default());
+    }
     if let Some(path) = settings.advisories.clone() {
-        let releases = releases.to_vec();
         return blocking(move || from_files(&path, releases)).await;
     }
+
     let ecosystems: BTreeSet<_> = releases.iter().map(|release| release.ecosystem).collect();
     let copy = LocalCopy::open(&ecosystems, settings);
-    let is_current = |copy: &LocalCopy| copy.indexes.len() == ecosystems.len() && copy.age() <= DAY;
-    if !settings.offline && !copy.as_ref().is_ok_and(is_current) {
+    let is_current =
+        copy.as_ref().is_ok_and(|copy| copy.indexes.len() == ecosystems.len() && copy.age() <= DAY);
+    if !settings.offline && !is_current {
         let origin = web::origin(settings.api_address());
-        match api::look_up(releases, settings).await {
-            Ok(notices) => return Ok(Answers::of_api(&origin, releases, notices)),
+        match api::look_up(&releases, settings).await {
+            Ok(notices) => return Ok(Lookup::of_api(&origin, &releases, notices)),
             Err(source) if copy.is_err() => {
                 return Err(AdvisoryError::Unreachable { origin, source });
             }
+            // The older copy answers instead, and the account states its age.
             Err(_) => {}
         }
     }
-    let (copy, releases) = (copy?, releases.to_vec());
+    let copy = copy?;
     blocking(move || copy.answer(releases)).await
 }
 
-fn from_files(path: &Path, releases: Vec<Release>) -> Result<Answers, AdvisoryError> {
-    let package = |release: &Release| (release.ecosystem, release.canonical_name());
-    let wanted: HashSet<_> = releases.iter().map(package).collect();
-    let collection = Collection::read(path, &|package| wanted.contains(package))?;
-    if collection.records == 0 && collection.unreadable.is_empty() {
+fn from_files(path: &Path, releases: Vec<Release>) -> Result<Lookup, AdvisoryError> {
+    let wanted: HashSet<_> = releases.iter().map(Release::package).collect();
+    let record_set = RecordSet::read(path, &|package| wanted.contains(package))?;
+    if record_set.records == 0 && record_set.unreadable.is_empty() {
         return Err(AdvisoryError::Empty(format!("the advisory database `{}`", path.display())));
     }
     let mut by_package: HashMap<_, Vec<_>> = HashMap::new();
-    for (package, notice) in collection.notices {
+    for (package, notice) in record_set.notices {
         by_package.entry(package).or_default().push(notice);
     }
-    let covered = releases.into_iter().filter(|it| collection.ecosystems.contains(&it.ecosystem));
-    let mut answers = Answers {
-        source: counted(collection.records, "local advisory"),
-        exploited: collection.exploited,
-        gaps: collection.unreadable,
-        ..Answers::default()
+    let covered =
+        releases.into_iter().filter(|release| record_set.ecosystems.contains(&release.ecosystem));
+    let mut lookup = Lookup {
+        source: counted(record_set.records, "local advisory"),
+        kev_catalog: record_set.kev_catalog,
+        gaps: record_set.unreadable,
+        ..Lookup::default()
     };
     for release in covered {
-        let notices = by_package.get(&package(&release)).cloned().unwrap_or_default();
-        answers.add_affecting(release, notices);
+        let notices = by_package.get(&release.package()).cloned().unwrap_or_default();
+        lookup.add_affecting(release, notices);
     }
-    Ok(answers)
+    Ok(lookup)
 }
 
-/// The indexes of the ecosystems in use; never none.
+/// The indexes of the ecosystems in use. There is at least one.
 struct LocalCopy {
     folder: PathBuf,
     indexes: BTreeMap<Ecosystem, Index>,
@@ -203,30 +226,28 @@ impl LocalCopy {
         age.try_into().unwrap_or_default()
     }
 
-    fn answer(mut self, releases: Vec<Release>) -> Result<Answers, AdvisoryError> {
+    fn answer(mut self, releases: Vec<Release>) -> Result<Lookup, AdvisoryError> {
         let age = match self.age().as_secs() as usize / 3600 {
             0 => "under an hour".to_owned(),
             hours @ 1..48 => counted(hours, "hour"),
             hours => counted(hours / 24, "day"),
         };
         let newest =
-            self.indexes.values().filter_map(|it| it.header.newest.as_ref()?.get(..10)).min();
+            self.indexes.values().filter_map(|index| index.header.newest.as_ref()?.get(..10)).min();
         let newest = newest.map(|date| format!(", newest record {date}")).unwrap_or_default();
-        let mut answers = Answers {
-            source: format!("the indexed copy ({age} old{newest})"),
-            ..Answers::default()
-        };
+        let mut lookup =
+            Lookup { source: format!("the indexed copy ({age} old{newest})"), ..Lookup::default() };
         if self.age() > STALE_AFTER {
             let reason = format!("the indexed copy is {age} old; run `advisories update`");
-            answers.gaps.push(Gap::new("recent advisories", reason));
+            lookup.gaps.push(Gap::new("recent advisories", reason));
         }
         for release in releases {
             let Some(index) = self.indexes.get_mut(&release.ecosystem) else { continue };
             let notices = index
                 .notices(&release.canonical_name())
                 .map_err(|source| AdvisoryError::Read { path: self.folder.clone(), source })?;
-            answers.add_affecting(release, notices);
+            lookup.add_affecting(release, notices);
         }
-        Ok(answers)
+        Ok(lookup)
     }
 }

@@ -66,28 +66,38 @@ impl Range {
         self.kind != "GIT"
     }
 
+    /// Follows OSV's algorithm: the last event that `version` has passed decides.
     fn contains(&self, ecosystem: Ecosystem, version: &Version) -> bool {
-        let bound = |text: &str| match text {
-            "0" => Some(Version::Lowest),
-            _ => Version::parse_bound(ecosystem, text),
-        };
-        let mut limits = self.events.iter().filter_map(|event| event.limit.as_deref()).peekable();
-        if limits.peek().is_some() && limits.all(|it| bound(it).is_some_and(|it| *version >= it)) {
+        if self.is_past_every_limit(ecosystem, version) {
             return false;
         }
-        let changes = self.events.iter().flat_map(|event| {
-            [
+        let mut last_passed = None;
+        for event in &self.events {
+            for (text, change) in [
                 (&event.fixed, Change::Fixed),
                 (&event.introduced, Change::Introduced),
                 (&event.last_affected, Change::LastAffected),
-            ]
-        });
-        let changes = changes.filter_map(|(text, change)| Some((bound(text.as_ref()?)?, change)));
-        let passed = changes.filter(|(at, change)| match change {
-            Change::LastAffected => version > at,
-            Change::Fixed | Change::Introduced => version >= at,
-        });
-        passed.max().is_some_and(|(_, latest)| latest == Change::Introduced)
+            ] {
+                let Some(at) = text.as_ref().and_then(|text| bound(ecosystem, text)) else {
+                    continue;
+                };
+                let is_passed = match change {
+                    Change::LastAffected => *version > at,
+                    Change::Fixed | Change::Introduced => *version >= at,
+                };
+                if is_passed {
+                    last_passed = last_passed.max(Some((at, change)));
+                }
+            }
+        }
+        last_passed.is_some_and(|(_, change)| change == Change::Introduced)
+    }
+
+    /// False if it has no limit, or one that is no version, such as `*`.
+    fn is_past_every_limit(&self, ecosystem: Ecosystem, version: &Version) -> bool {
+        let mut limits = self.events.iter().filter_map(|event| event.limit.as_deref()).peekable();
+        limits.peek().is_some()
+            && limits.all(|text| bound(ecosystem, text).is_some_and(|limit| *version >= limit))
     }
 }
 
@@ -97,22 +107,37 @@ impl Notice {
         let Some(version) = Version::parse(ecosystem, text).map(Version::public) else {
             return self.versions.iter().any(|listed| listed == text);
         };
+        if self.ranges.iter().any(|range| range.contains(ecosystem, &version)) {
+            return true;
+        }
         // Lists run to hundreds of versions, and only one with the same digits is worth parsing.
-        let mut alike = self.versions.iter().filter(|listed| digits(listed).eq(digits(text)));
-        self.ranges.iter().any(|range| range.contains(ecosystem, &version))
-            || alike
-                .any(|it| Version::parse(ecosystem, it).is_some_and(|it| it.public() == version))
+        self.versions
+            .iter()
+            .filter(|listed| digits(listed).eq(digits(text)))
+            .filter_map(|listed| Version::parse(ecosystem, listed))
+            .any(|listed| listed.public() == version)
     }
 
     /// The versions at which one of its ranges ends.
     pub(crate) fn fixes(&self) -> impl Iterator<Item = &str> {
-        self.ranges.iter().flat_map(|range| &range.events).filter_map(|it| it.fixed.as_deref())
+        self.ranges
+            .iter()
+            .flat_map(|range| &range.events)
+            .filter_map(|event| event.fixed.as_deref())
     }
 }
 
 /// What every spelling of one version shares: its digits, less zeros and build metadata.
 fn digits(version: &str) -> impl Iterator<Item = u8> {
     version.bytes().take_while(|&byte| byte != b'+').filter(|byte| matches!(byte, b'1'..=b'9'))
+}
+
+/// An event's version. OSV writes `0` for the start of all versions.
+fn bound(ecosystem: Ecosystem, text: &str) -> Option<Version> {
+    match text {
+        "0" => Some(Version::Lowest),
+        _ => Version::parse_bound(ecosystem, text),
+    }
 }
 
 #[cfg(test)]

@@ -5,7 +5,8 @@ use serde_json::Value;
 use smith_finding::{Cwe, Severity, truncated};
 
 use super::notice::{Notice, Range};
-use super::{Symbol, stated_severity};
+use super::severity::{self, of_vector, severity_named};
+use super::symbol::Symbol;
 use crate::Ecosystem;
 use crate::ecosystem::swift_name;
 
@@ -89,8 +90,11 @@ impl Record {
 
     /// What it says about one package.
     pub(crate) fn notice(&self, package: &(Ecosystem, String)) -> Notice {
-        let is_about = |affected: &&Affected| affected.package().as_ref() == Some(package);
-        let affected: Vec<_> = self.affected.iter().filter(is_about).collect();
+        let affected: Vec<_> = self
+            .affected
+            .iter()
+            .filter(|affected| affected.package().as_ref() == Some(package))
+            .collect();
         let cwes = self.database_specific.cwe_ids.as_array().into_iter().flatten();
         let cwes: Vec<Cwe> = cwes.filter_map(|id| id.as_str()?.parse().ok()).collect();
         let text = self.summary.as_deref().filter(|text| !text.trim().is_empty());
@@ -99,15 +103,17 @@ impl Record {
         let mut ids = std::iter::once(&self.id).chain(&self.aliases);
         let severity = self.rating(&affected);
         let texts = [&self.summary, &self.details].into_iter().flatten();
-        let stated =
-            texts.filter(|_| severity.is_none()).filter_map(|text| stated_severity::of(text));
+        let stated_severity = match severity {
+            Some(_) => None,
+            None => texts.filter_map(|text| severity::stated_in(text)).max(),
+        };
         let specifics = affected.iter().map(|affected| &affected.ecosystem_specific);
         Notice {
             id: self.id.clone(),
             aliases: self.aliases.clone(),
             summary: truncated(text.lines().next().unwrap_or(text), MAX_SUMMARY_CHARACTERS).into(),
             severity,
-            stated_severity: stated.max(),
+            stated_severity,
             symbols: specifics.flat_map(Symbol::all_in).collect(),
             // GitHub files malware under the weakness "embedded malicious code".
             malware: ids.any(|id| id.starts_with("MAL-")) || cwes.contains(&Cwe(506)),
@@ -116,15 +122,13 @@ impl Record {
         }
     }
 
+    /// The most specific rating: the package's vector, the record's vector, then its label.
     fn rating(&self, affected: &[&Affected]) -> Option<Severity> {
-        let own = affected.iter().flat_map(|affected| &affected.severity);
-        let label = || severity_named(self.database_specific.severity.as_str()?);
-        let informational = || {
-            let mut marks = affected.iter().map(|it| &it.database_specific.informational);
-            let kind = marks.find_map(Value::as_str)?;
-            Some(if kind == "unsound" { Severity::Medium } else { Severity::Low })
-        };
-        by_cvss(own).or_else(|| by_cvss(&self.severity)).or_else(label).or_else(informational)
+        let package_scores = affected.iter().flat_map(|affected| &affected.severity);
+        by_cvss(package_scores)
+            .or_else(|| by_cvss(&self.severity))
+            .or_else(|| severity_named(self.database_specific.severity.as_str()?))
+            .or_else(|| informational_rating(affected))
     }
 }
 
@@ -141,21 +145,13 @@ impl Affected {
     }
 }
 
-/// A rating as GitHub, npm and NuGet name it.
-pub(crate) fn severity_named(label: &str) -> Option<Severity> {
-    label.eq_ignore_ascii_case("moderate").then_some(Severity::Medium).or(label.parse().ok())
+/// RustSec gives no rating to a notice that is only informational.
+fn informational_rating(affected: &[&Affected]) -> Option<Severity> {
+    let kind = affected.iter().find_map(|entry| entry.database_specific.informational.as_str())?;
+    Some(if kind == "unsound" { Severity::Medium } else { Severity::Low })
 }
 
 /// The worst of the vectors' scores, on CVSS's qualitative scale.
 fn by_cvss<'a>(scores: impl IntoIterator<Item = &'a Score>) -> Option<Severity> {
     scores.into_iter().filter_map(|score| of_vector(&score.score)).max()
-}
-
-pub(super) fn of_vector(vector: &str) -> Option<Severity> {
-    Some(match vector.parse::<cvss::Cvss>().ok()?.severity() {
-        cvss::Severity::None | cvss::Severity::Low => Severity::Low,
-        cvss::Severity::Medium => Severity::Medium,
-        cvss::Severity::High => Severity::High,
-        cvss::Severity::Critical => Severity::Critical,
-    })
 }

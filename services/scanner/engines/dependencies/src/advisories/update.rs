@@ -7,10 +7,10 @@ use smith_finding::{Gap, counted, error_chain};
 use strum::VariantArray;
 
 use super::AdvisoryError;
-use super::exploited::Exploited;
-use super::files::Collection;
+use super::files::RecordSet;
 use super::index::{self, Index};
-use crate::audit::blocking;
+use super::kev::KevCatalog;
+use crate::blocking::blocking;
 use crate::web::{self, WebError};
 use crate::{AuditSettings, Ecosystem};
 
@@ -49,19 +49,19 @@ pub async fn update_advisories(
     let all = Ecosystem::VARIANTS.iter().copied().filter(|ecosystem| ecosystem.is_in_osv());
     let ecosystems = &if is_named { ecosystems.to_vec() } else { all.collect() };
     let mut update = Update { folder: index::folder(settings), ecosystems: vec![], gaps: vec![] };
-    let mut exploited = None;
+    let mut kev_catalog = None;
     if let Some(path) = settings.advisories.clone() {
         let source = path.clone();
-        let mut collection = blocking(move || Collection::read(&source, &|_| true)).await?;
-        exploited = collection.exploited.take();
-        if !update.store(collection, ecosystems, settings)? {
+        let mut record_set = blocking(move || RecordSet::read(&source, &|_| true)).await?;
+        kev_catalog = record_set.kev_catalog.take();
+        if !update.store(record_set, ecosystems, settings)? {
             return Err(AdvisoryError::Empty(path.display().to_string()));
         }
     } else if settings.offline {
         return Err(AdvisoryError::Offline);
     } else {
         for &ecosystem in ecosystems {
-            let collection = match download(ecosystem, settings).await {
+            let record_set = match download(ecosystem, settings).await {
                 Err(error) if !is_named && is_unpublished(ecosystem, &error) => {
                     let reason = "the source has no such dump";
                     update.gaps.push(Gap::new(format_args!("{ecosystem} advisories"), reason));
@@ -69,19 +69,22 @@ pub async fn update_advisories(
                 }
                 outcome => outcome?,
             };
-            if !update.store(collection, &[ecosystem], settings)? {
+            if !update.store(record_set, &[ecosystem], settings)? {
                 return Err(AdvisoryError::Empty(format!("the {ecosystem} dump")));
             }
         }
     }
-    if let (None, Some(address)) = (&exploited, settings.kev_address()) {
-        match Exploited::download(address).await {
-            Ok(catalog) => exploited = Some(catalog),
+    if let (None, Some(address)) = (&kev_catalog, settings.kev_address()) {
+        match KevCatalog::download(address).await {
+            Ok(catalog) => kev_catalog = Some(catalog),
             Err(error) => update.gaps.push(Gap::new("CISA's catalog", error_chain(&error))),
         }
     }
-    let kept = exploited.map_or(Ok(()), |catalog| catalog.keep(settings));
-    kept.map_err(|source| AdvisoryError::Write { path: update.folder.clone(), source })?;
+    if let Some(catalog) = kev_catalog {
+        catalog
+            .save(settings)
+            .map_err(|source| AdvisoryError::Write { path: update.folder.clone(), source })?;
+    }
     Ok(update)
 }
 
@@ -98,7 +101,7 @@ fn is_unpublished(ecosystem: Ecosystem, error: &AdvisoryError) -> bool {
 async fn download(
     ecosystem: Ecosystem,
     settings: &AuditSettings,
-) -> Result<Collection, AdvisoryError> {
+) -> Result<RecordSet, AdvisoryError> {
     let address = format!("{}/{ecosystem}/all.zip", settings.dumps_address());
     let failed = |source| AdvisoryError::Unreachable { origin: web::origin(&address), source };
     let client = web::client().map_err(failed)?;
@@ -107,7 +110,7 @@ async fn download(
         Ok(smith_http::bounded_body(response, MAX_DUMP_BYTES).await?)
     };
     let bytes = web::retrying(attempt).await.map_err(failed)?;
-    let read = blocking(move || Collection::read_zip(&bytes, &|(of, _)| *of == ecosystem)).await;
+    let read = blocking(move || RecordSet::read_zip(&bytes, &|(of, _)| *of == ecosystem)).await;
     read.map_err(|error| failed(WebError::Unexpected(format!("the {ecosystem} dump: {error}"))))
 }
 
@@ -115,22 +118,22 @@ impl Update {
     /// Whether there was anything to store. An ecosystem with no records keeps its old file.
     fn store(
         &mut self,
-        collection: Collection,
+        record_set: RecordSet,
         ecosystems: &[Ecosystem],
         settings: &AuditSettings,
     ) -> Result<bool, AdvisoryError> {
         let before = self.ecosystems.len();
         for &ecosystem in ecosystems {
-            let own = collection.notices.iter().filter(|((of, _), _)| *of == ecosystem);
+            let own = record_set.notices.iter().filter(|((of, _), _)| *of == ecosystem);
             let notices: Vec<_> = own.map(|((_, name), notice)| (name.as_str(), notice)).collect();
             if !notices.is_empty() {
                 let path = index::path(settings, ecosystem);
-                Index::write(&path, &notices, collection.newest.clone())
+                Index::write(&path, &notices, record_set.newest.clone())
                     .map_err(|source| AdvisoryError::Write { path, source })?;
                 self.ecosystems.push((ecosystem, notices.len()));
             }
         }
-        self.gaps.extend(collection.unreadable);
+        self.gaps.extend(record_set.unreadable);
         Ok(self.ecosystems.len() > before)
     }
 }

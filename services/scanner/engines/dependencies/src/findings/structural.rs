@@ -6,38 +6,32 @@ use smith_finding::{Finding, Location, Severity, truncated};
 
 use super::{finding, rules};
 use crate::ecosystem::Release;
-use crate::inventory::{Address, Dependency, Manifest, Placement, Retirement, Selection};
+use crate::manifest::{Address, Dependency, Deprecation, Manifest, Placement, VersionSpec};
 use crate::{Ecosystem, web};
 
 pub(crate) fn structural(
     manifests: &[Manifest],
-    retirements: &HashMap<Release, Retirement>,
+    deprecations: &HashMap<Release, Deprecation>,
 ) -> Vec<Finding> {
     let mut findings = Vec::new();
     let mut unlocked = BTreeMap::new();
-    for manifest in manifests.iter().filter(|manifest| manifest.placement != Placement::Inert) {
+    for manifest in
+        manifests.iter().filter(|manifest| manifest.placement != Placement::NeverInstalled)
+    {
         findings.extend(insecure_sources(manifest));
         if manifest.placement != Placement::Project {
             continue;
         }
-        findings.extend(manifest.dependencies.iter().filter_map(|it| wildcard(manifest, it)));
-        let mut seen = HashSet::new();
-        // Only a package that the project chose is the project's to replace.
-        let chosen = manifest.releases().filter(|(it, _)| it.direct != Some(false));
-        let notices = chosen.filter_map(|(dependency, release)| {
-            let kept = dependency.deprecated.clone().map(Retirement::Deprecated);
-            Some(retired(
-                &release,
-                retirements.get(&release).or(kept.as_ref())?,
-                &dependency.location,
-            ))
-        });
-        findings.extend(notices.filter(|notice| seen.insert(notice.fingerprint)));
-        if manifest.lacks_lock() {
+        findings.extend(
+            manifest.dependencies.iter().filter_map(|dependency| wildcard(manifest, dependency)),
+        );
+        findings.extend(deprecated_packages(manifest, deprecations));
+        if manifest.lacks_lockfile() {
             // One lockfile would serve a whole workspace, so its root gets the one finding.
             let root = manifest.workspace.as_ref().unwrap_or(&manifest.path);
-            let finding = || missing_lockfile(manifest, &Location::line(root.clone(), 1));
-            unlocked.entry((manifest.ecosystem, root.folder())).or_insert_with(finding);
+            unlocked
+                .entry((manifest.ecosystem, root.folder()))
+                .or_insert_with(|| missing_lockfile(manifest, &Location::line(root.clone(), 1)));
         }
     }
     findings.extend(unlocked.into_values().flatten());
@@ -75,7 +69,7 @@ fn missing_lockfile(manifest: &Manifest, location: &Location) -> Option<Finding>
 }
 
 fn wildcard(manifest: &Manifest, dependency: &Dependency) -> Option<Finding> {
-    let Selection::Wildcard(range) = &dependency.selection else { return None };
+    let VersionSpec::Wildcard(range) = &dependency.spec else { return None };
     let name = &dependency.name;
     let (severity, when) = if dependency.locked {
         (Severity::Low, "The lockfile holds it for now, but the next update")
@@ -119,11 +113,41 @@ fn is_loopback(origin: &str) -> bool {
     host == "localhost" || host.parse().is_ok_and(|address: std::net::IpAddr| address.is_loopback())
 }
 
-fn retired(release: &Release, retirement: &Retirement, location: &Location) -> Finding {
+/// One finding for each deprecated or yanked version that `manifest` asks for by name.
+fn deprecated_packages(
+    manifest: &Manifest,
+    deprecations: &HashMap<Release, Deprecation>,
+) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    let mut seen = HashSet::new();
+    for (dependency, release) in manifest.releases() {
+        // Only a package that the project chose is the project's to replace.
+        if dependency.direct == Some(false) {
+            continue;
+        }
+        let in_lockfile = dependency.deprecated.clone().map(Deprecation::Deprecated);
+        let Some(deprecation) = deprecations.get(&release).or(in_lockfile.as_ref()) else {
+            continue;
+        };
+        let finding = deprecated_package(&release, deprecation, &dependency.location);
+        if seen.insert(finding.fingerprint) {
+            findings.push(finding);
+        }
+    }
+    findings
+}
+
+fn deprecated_package(
+    release: &Release,
+    deprecation: &Deprecation,
+    location: &Location,
+) -> Finding {
     let Release { ecosystem, name, version } = release;
-    let (rule, severity, state, reason) = match retirement {
-        Retirement::Deprecated(reason) => (&rules::DEPRECATED, Severity::Low, "deprecated", reason),
-        Retirement::Yanked(reason) => (&rules::YANKED, Severity::Medium, "yanked", reason),
+    let (rule, severity, state, reason) = match deprecation {
+        Deprecation::Deprecated(reason) => {
+            (&rules::DEPRECATED, Severity::Low, "deprecated", reason)
+        }
+        Deprecation::Yanked(reason) => (&rules::YANKED, Severity::Medium, "yanked", reason),
     };
     let subject = [&ecosystem.to_string(), name.as_str(), version];
     Finding {

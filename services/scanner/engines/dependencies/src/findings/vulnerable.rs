@@ -8,18 +8,18 @@ use smith_source::Tree;
 
 use super::vulnerability::{Vulnerability, best_upgrade};
 use super::{finding, rules};
-use crate::advisories::{Answers, Exploited};
+use crate::advisories::{KevCatalog, Lookup};
 use crate::ecosystem::Release;
-use crate::inventory::{Dependency, Manifest, Placement};
+use crate::manifest::{Dependency, Manifest, Placement};
 use crate::usage::ProductCode;
 
 /// With a `tree`, each finding also says whether its product code uses the package.
 pub(crate) fn vulnerable(
     manifests: &[Manifest],
-    answers: &Answers,
+    lookup: &Lookup,
     tree: Option<&Tree>,
 ) -> Vec<Finding> {
-    let (notices, exploited) = (&answers.notices, answers.exploited.as_ref());
+    let (notices, kev_catalog) = (&lookup.notices, lookup.kev_catalog.as_ref());
     let mut copies: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for manifest in manifests {
         for (dependency, release) in manifest.releases() {
@@ -37,14 +37,15 @@ pub(crate) fn vulnerable(
     let ecosystems = copies.keys().map(|&(_, ecosystem, ..)| ecosystem).collect();
     let code = tree.map(|tree| ProductCode::read(tree, &ecosystems));
     let findings = copies.into_par_iter().filter_map(|(_, copies)| {
-        // A lockfile may install one version in several places. The one that matters most speaks.
+        // A lockfile may install one version in several places. The finding describes the
+        // copy that matters most: production before development, direct before transitive.
         let (manifest, dependency, release, notices) =
             copies.iter().min_by_key(|(_, copy, ..)| {
                 (copy.scope == Some(Scope::Development), copy.direct != Some(true))
             })?;
         let usage = code.as_ref().and_then(|code| code.usage(manifest, release, notices));
         let vulnerabilities = Vulnerability::merge(notices);
-        Some(describe(manifest, dependency, release, &vulnerabilities, exploited, usage))
+        Some(describe(manifest, dependency, release, &vulnerabilities, kev_catalog, usage))
     });
     findings.collect()
 }
@@ -54,11 +55,14 @@ fn describe(
     dependency: &Dependency,
     release: &Release,
     vulnerabilities: &[Vulnerability<'_>],
-    exploited: Option<&Exploited>,
+    kev_catalog: Option<&KevCatalog>,
     usage: Option<Usage>,
 ) -> Finding {
-    let mut advisories: Vec<_> = vulnerabilities.iter().map(|it| it.advisory(exploited)).collect();
-    advisories.sort_by_key(|it| (std::cmp::Reverse((it.severity, it.exploited)), it.id.clone()));
+    let mut advisories: Vec<_> =
+        vulnerabilities.iter().map(|vulnerability| vulnerability.advisory(kev_catalog)).collect();
+    advisories.sort_by_key(|advisory| {
+        (std::cmp::Reverse((advisory.severity, advisory.exploited)), advisory.id.clone())
+    });
     let upgrade = best_upgrade(release, vulnerabilities);
     let package = Package {
         ecosystem: release.ecosystem.to_string(),
@@ -79,12 +83,12 @@ fn describe(
     } else {
         (&rules::VULNERABLE, package.title())
     };
-    let inert = manifest.placement == Placement::Inert && !malware;
-    let severity = if inert { Severity::Low } else { advisories[0].severity };
+    let is_never_installed = manifest.placement == Placement::NeverInstalled && !malware;
+    let severity = if is_never_installed { Severity::Low } else { advisories[0].severity };
     let canonical_name = release.canonical_name();
     let subject = [&package.ecosystem, &canonical_name, version].map(String::as_str);
     let mut description = package.description();
-    if inert {
+    if is_never_installed {
         description.push_str(" Rated low because the file is a fixture, a template or vendored.");
     }
     Finding {

@@ -6,7 +6,7 @@ use smith_finding::RepoPath;
 
 use super::document::Entries;
 use super::{Document, FormatError};
-use crate::inventory::{Dependency, Manifest, Role, Selection};
+use crate::manifest::{Dependency, Manifest, ManifestKind, VersionSpec};
 
 /// A comment is looked for this far from the start of its line.
 const MAX_LINE_BYTES: usize = 1024;
@@ -26,7 +26,7 @@ struct Job {
     steps: Option<Vec<Option<Job>>>,
 }
 
-pub(super) fn is_named_like_one(path: &RepoPath) -> bool {
+pub(super) fn matches_name(path: &RepoPath) -> bool {
     // GitHub runs only the workflows at the repository's root.
     matches!(path.extension(), Some("yml" | "yaml"))
         && (path.folder() == ".github/workflows"
@@ -44,7 +44,7 @@ pub(super) fn read(document: &Document<'_>, manifest: &mut Manifest) -> Result<(
         }
     }
     if manifest.dependencies.is_empty() {
-        manifest.role = Role::Settings;
+        manifest.kind = ManifestKind::Settings;
     }
     Ok(())
 }
@@ -60,8 +60,8 @@ fn action(document: &Document<'_>, uses: &Spanned<String>) -> Option<Dependency>
     let location = document.place_of(uses);
     let is_commit = reference.len() == 40 && reference.bytes().all(|byte| byte.is_ascii_hexdigit());
     let commented = commented_version(document.text_from(&location)).filter(|_| is_commit);
-    let selection = Selection::Pinned(commented.unwrap_or(reference).to_owned());
-    let dependency = Dependency::new(format!("{owner}/{repository}"), selection, location);
+    let spec = VersionSpec::Pinned(commented.unwrap_or(reference).to_owned());
+    let dependency = Dependency::new(format!("{owner}/{repository}"), spec, location);
     Some(Dependency { direct: Some(true), ..dependency })
 }
 

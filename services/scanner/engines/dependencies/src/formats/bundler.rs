@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use smith_finding::Scope;
 
 use super::{Document, FormatError};
-use crate::inventory::{Dependency, Feed, Manifest, Selection};
+use crate::manifest::{Dependency, Feed, Manifest, VersionSpec};
 
 /// A Gemfile is Ruby, so only plain `gem`, `group` and `source` lines can be read.
 pub(super) fn read_gemfile(
@@ -14,19 +14,18 @@ pub(super) fn read_gemfile(
 ) -> Result<(), FormatError> {
     // A block ends at the next `end` that is indented as its first line is.
     let mut development_block = None;
-    let is_locked = ["Gemfile.lock", "gems.locked"].iter().any(|it| document.beside(it).is_some());
+    let is_locked =
+        ["Gemfile.lock", "gems.locked"].iter().any(|name| document.beside(name).is_some());
     for line in document.text.lines() {
         let indent = line.len() - line.trim_start().len();
         let code = line.split(" #").next().unwrap_or_default().trim();
         let (word, arguments) = code.split_once([' ', '(']).unwrap_or((code, ""));
         let mut strings = arguments.split(['"', '\'']).skip(1).step_by(2);
-        let has = |option: &str| {
-            [format!("{option}:"), format!(":{option} ")].iter().any(|it| arguments.contains(it))
-        };
+
         let is_development = !arguments.contains("production")
             && [":development", ":test", "\"test\"", "'test'"]
                 .iter()
-                .any(|it| arguments.contains(it));
+                .any(|group| arguments.contains(group));
         let location = document.locate(line);
         match (word, strings.next()) {
             ("group", _) if is_development => {
@@ -36,25 +35,30 @@ pub(super) fn read_gemfile(
             ("source", Some(url)) if !is_locked => manifest.add_feed(Feed::new(url, location)),
             ("gem", Some(name)) if !name.contains('#') => {
                 let range = strings.next().unwrap_or_default().trim_start_matches(['=', ' ']);
-                let selection = if has("path") {
-                    Selection::Local
-                } else if has("git") || has("github") {
-                    Selection::External
+                let spec = if has_option(arguments, "path") {
+                    VersionSpec::Local
+                } else if has_option(arguments, "git") || has_option(arguments, "github") {
+                    VersionSpec::External
                 } else if range.starts_with(|c: char| c.is_ascii_digit()) {
-                    Selection::Pinned(range.to_owned())
+                    VersionSpec::Pinned(range.to_owned())
                 } else {
-                    Selection::Range(range.to_owned())
+                    VersionSpec::Range(range.to_owned())
                 };
                 let in_development = is_development || development_block.is_some();
                 let scope = if in_development { Scope::Development } else { Scope::Production };
                 // Ruby's conditions decide which lines count, and the lockfile holds their outcome.
-                let dependency = Dependency::new(name, selection, location).declared(scope);
+                let dependency = Dependency::new(name, spec, location).declared(scope);
                 manifest.dependencies.push(Dependency { locked: is_locked, ..dependency });
             }
             _ => {}
         }
     }
     Ok(())
+}
+
+/// Ruby writes an option as `path: …` or as `:path => …`.
+fn has_option(arguments: &str, name: &str) -> bool {
+    arguments.contains(&format!("{name}:")) || arguments.contains(&format!(":{name} "))
 }
 
 pub(super) fn read_lock(
@@ -73,18 +77,18 @@ pub(super) fn read_lock(
                 return Err(document.error(line, "not a section of a Gemfile.lock"));
             }
             (Some("GEM" | "GIT"), 2) if name == "remote:" => {
-                manifest.downloads_from(rest, &document.locate(line));
+                manifest.check_download_url(rest, &document.locate(line));
             }
             (Some(source @ ("GEM" | "GIT" | "PATH")), 4) => {
                 // What follows a hyphen is the platform.
                 let version = rest.trim_matches(['(', ')']).split('-').next().unwrap_or_default();
-                let selection = match source {
-                    "GEM" => Selection::Pinned(version.to_owned()),
-                    "GIT" => Selection::External,
-                    _ => Selection::Local,
+                let spec = match source {
+                    "GEM" => VersionSpec::Pinned(version.to_owned()),
+                    "GIT" => VersionSpec::External,
+                    _ => VersionSpec::Local,
                 };
                 indexes.entry(name).or_default().push(manifest.dependencies.len());
-                let dependency = Dependency::new(name, selection, document.locate(line));
+                let dependency = Dependency::new(name, spec, document.locate(line));
                 manifest.dependencies.push(Dependency { direct: Some(false), ..dependency });
             }
             (Some("GEM" | "GIT" | "PATH"), 6) => {

@@ -7,20 +7,20 @@ use smith_finding::Scope;
 use super::toml_node::Node;
 use super::{Document, FormatError};
 use crate::Ecosystem;
-use crate::inventory::{Dependency, Manifest, Selection};
+use crate::manifest::{Dependency, Manifest, VersionSpec};
 
 /// One line of a table of dependencies.
 #[derive(Clone)]
-struct Entry {
+struct Declared {
     dependency: Dependency,
-    /// Empty for none.
-    git: String,
+    /// The repository that it is taken from, if any.
+    git: Option<String>,
 }
 
 /// What a `Cargo.toml` offers to those below it.
 struct Workspace {
     is_declared: bool,
-    dependencies: HashMap<String, Entry>,
+    dependencies: HashMap<String, Declared>,
 }
 
 impl Workspace {
@@ -28,7 +28,8 @@ impl Workspace {
         let root = document.toml()?;
         let workspace = Node::of(&root).get("workspace");
         let entries = workspace.get("dependencies").entries();
-        let entries = entries.map(|(key, value)| (key.to_owned(), entry(key, value, document)));
+        let entries =
+            entries.map(|(key, value)| (key.to_owned(), read_declared(key, value, document)));
         Ok(Self { is_declared: workspace.exists(), dependencies: entries.collect() })
     }
 }
@@ -44,7 +45,11 @@ pub(super) fn read_manifest(
     // A workspace root that cannot be read is reported as a manifest of its own.
     let mut upward = document.files.upward(&document.path, "Cargo.toml");
     let workspace = upward.find_map(|path| {
-        document.files.inherit(&path, Workspace::read).ok().filter(|it| it.is_declared)
+        document
+            .files
+            .inherit(&path, Workspace::read)
+            .ok()
+            .filter(|workspace| workspace.is_declared)
     });
     for tables in root.get("target").entries().map(|(_, tables)| tables).chain([root]) {
         for (table, scope) in [
@@ -54,9 +59,12 @@ pub(super) fn read_manifest(
         ] {
             for (key, own) in tables.get(table).entries() {
                 let shared = workspace.as_ref().filter(|_| own.get("workspace").exists());
-                let shared = shared.and_then(|it| it.dependencies.get(key)).cloned();
-                let Entry { dependency, git } = shared.unwrap_or_else(|| entry(key, own, document));
-                manifest.downloads_from(&git, &dependency.location);
+                let shared = shared.and_then(|workspace| workspace.dependencies.get(key)).cloned();
+                let Declared { dependency, git } =
+                    shared.unwrap_or_else(|| read_declared(key, own, document));
+                if let Some(url) = git {
+                    manifest.check_download_url(&url, &dependency.location);
+                }
                 manifest.dependencies.push(dependency.declared(scope));
             }
         }
@@ -64,22 +72,22 @@ pub(super) fn read_manifest(
     Ok(())
 }
 
-fn entry(key: &str, value: Node<'_>, document: &Document<'_>) -> Entry {
+fn read_declared(key: &str, value: Node<'_>, document: &Document<'_>) -> Declared {
     let name = value.get("package").text().unwrap_or(key);
-    Entry {
-        dependency: Dependency::new(name, selection(value), document.at(value.offset())),
-        git: value.get("git").text().unwrap_or_default().to_owned(),
+    Declared {
+        dependency: Dependency::new(name, spec(value), document.at(value.offset())),
+        git: value.get("git").text().map(str::to_owned),
     }
 }
 
-fn selection(value: Node<'_>) -> Selection {
+fn spec(value: Node<'_>) -> VersionSpec {
     let range = value.get("version").or(value).text().unwrap_or_default().trim();
     match range.strip_prefix('=').map(str::trim) {
-        _ if value.get("path").exists() => Selection::Local,
-        _ if value.get("git").or(value.get("registry")).exists() => Selection::External,
-        Some(exact) if exact.matches('.').count() >= 2 => Selection::Pinned(exact.to_owned()),
-        _ if range == "*" => Selection::Wildcard(range.to_owned()),
-        _ => Selection::Range(range.to_owned()),
+        _ if value.get("path").exists() => VersionSpec::Local,
+        _ if value.get("git").or(value.get("registry")).exists() => VersionSpec::External,
+        Some(exact) if exact.matches('.').count() >= 2 => VersionSpec::Pinned(exact.to_owned()),
+        _ if range == "*" => VersionSpec::Wildcard(range.to_owned()),
+        _ => VersionSpec::Range(range.to_owned()),
     }
 }
 
@@ -106,13 +114,15 @@ pub(super) fn read_lock(
         indexes.extend([((name, None), index), ((name, Some(version)), index)]);
         let location = document.at(package.get("name").offset());
         let source = package.get("source").text();
-        manifest.downloads_from(source.unwrap_or_default(), &location);
-        let selection = match source {
-            None => Selection::Local,
-            Some(source) if source.contains(&public_registry) => Selection::Pinned(version.into()),
-            Some(_) => Selection::External,
+        manifest.check_download_url(source.unwrap_or_default(), &location);
+        let spec = match source {
+            None => VersionSpec::Local,
+            Some(source) if source.contains(&public_registry) => {
+                VersionSpec::Pinned(version.into())
+            }
+            Some(_) => VersionSpec::External,
         };
-        let dependency = Dependency::new(name, selection, location);
+        let dependency = Dependency::new(name, spec, location);
         manifest.dependencies.push(Dependency { direct: Some(false), ..dependency });
     }
     for (index, package) in packages.iter().enumerate() {
@@ -120,7 +130,7 @@ pub(super) fn read_lock(
             let mut words = need.split(' ');
             indexes.get(&(words.next()?, words.next())).copied()
         });
-        if manifest.dependencies[index].selection == Selection::Local {
+        if manifest.dependencies[index].spec == VersionSpec::Local {
             needs.for_each(|need| manifest.dependencies[need].direct = Some(true));
         } else {
             manifest.dependencies[index].needs = needs.collect();

@@ -10,7 +10,7 @@ use smith_finding::Scope;
 use super::document::{Entries, Text};
 use super::{Document, FormatError};
 use crate::Ecosystem;
-use crate::inventory::{Dependency, Manifest, Selection};
+use crate::manifest::{Dependency, Manifest, VersionSpec};
 use crate::version::Version;
 
 #[derive(Deserialize)]
@@ -48,17 +48,17 @@ pub(super) fn read_manifest(
     {
         // A name with no vendor, such as `php` or `ext-json`, is part of the platform.
         for (name, range) in table.iter().filter(|(name, _)| name.contains('/')) {
-            let selection = match range.trim() {
-                "*" => Selection::Wildcard(range.clone()),
-                "self.version" => Selection::Local,
+            let spec = match range.trim() {
+                "*" => VersionSpec::Wildcard(range.clone()),
+                "self.version" => VersionSpec::Local,
                 exact if !exact.contains([' ', '*', '|', ',']) && is_version(exact) => {
-                    Selection::Pinned(exact.into())
+                    VersionSpec::Pinned(exact.into())
                 }
-                _ => Selection::Range(range.clone()),
+                _ => VersionSpec::Range(range.clone()),
             };
             manifest
                 .dependencies
-                .push(Dependency::new(&**name, selection, document.locate(name)).declared(scope));
+                .push(Dependency::new(&**name, spec, document.locate(name)).declared(scope));
         }
     }
     Ok(())
@@ -69,21 +69,21 @@ pub(super) fn read_lock(
     manifest: &mut Manifest,
 ) -> Result<(), FormatError> {
     let lock: Lock<'_> = document.json()?;
-    let tools = lock.packages_dev.iter().flatten().map(|it| (it, Scope::Development));
+    let tools = lock.packages_dev.iter().flatten().map(|package| (package, Scope::Development));
     let packages: Vec<_> =
-        lock.packages.iter().map(|it| (it, Scope::Production)).chain(tools).collect();
+        lock.packages.iter().map(|package| (package, Scope::Production)).chain(tools).collect();
     let names = packages.iter().map(|(package, _)| package.name.to_ascii_lowercase());
     let indexes: HashMap<_, _> = names.zip(0..).collect();
     for &(package, scope) in &packages {
         let location = document.locate(&package.name);
-        manifest.downloads_from(package.dist["url"].as_str().unwrap_or_default(), &location);
-        let selection = match package.dist["type"].as_str() {
-            Some("path") => Selection::Local,
-            _ if is_version(&package.version) => Selection::Pinned(package.version.clone()),
-            _ => Selection::External,
+        manifest.check_download_url(package.dist["url"].as_str().unwrap_or_default(), &location);
+        let spec = match package.dist["type"].as_str() {
+            Some("path") => VersionSpec::Local,
+            _ if is_version(&package.version) => VersionSpec::Pinned(package.version.clone()),
+            _ => VersionSpec::External,
         };
         let needs =
-            package.require.iter().filter_map(|(it, _)| indexes.get(&it.to_ascii_lowercase()));
+            package.require.iter().filter_map(|(name, _)| indexes.get(&name.to_ascii_lowercase()));
         manifest.dependencies.push(Dependency {
             scope: Some(scope),
             needs: needs.copied().collect(),
@@ -92,15 +92,16 @@ pub(super) fn read_lock(
                 Value::String(successor) => Some(format!("abandoned in favour of {successor}")),
                 _ => None,
             },
-            ..Dependency::new(&*package.name, selection, location)
+            ..Dependency::new(&*package.name, spec, location)
         });
     }
-    let stand_ins = packages.iter().flat_map(|(it, _)| it.replace.iter().chain(&*it.provide));
+    let stand_ins =
+        packages.iter().flat_map(|(package, _)| package.replace.iter().chain(&*package.provide));
     for (name, _) in stand_ins.filter(|(name, _)| !indexes.contains_key(&name.to_ascii_lowercase()))
     {
         manifest.dependencies.push(Dependency::new(
             &**name,
-            Selection::Local,
+            VersionSpec::Local,
             document.locate(name),
         ));
     }

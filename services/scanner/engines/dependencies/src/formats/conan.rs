@@ -6,7 +6,7 @@ use smith_finding::Scope;
 
 use super::document::{Entries, Text};
 use super::{Document, FormatError};
-use crate::inventory::{Dependency, Manifest, Selection};
+use crate::manifest::{Dependency, Manifest, VersionSpec};
 
 #[derive(Deserialize)]
 struct Lock<'t> {
@@ -107,6 +107,6 @@ fn package(document: &Document<'_>, reference: &str) -> Option<Dependency> {
     }
     let version = rest.split(['@', '#', ':']).next()?.trim().to_owned();
     let is_open = version.is_empty() || version.contains(['[', '{', '%', '<']);
-    let selection = if is_open { Selection::Range(version) } else { Selection::Pinned(version) };
-    Some(Dependency::new(name, selection, document.locate(reference)))
+    let spec = if is_open { VersionSpec::Range(version) } else { VersionSpec::Pinned(version) };
+    Some(Dependency::new(name, spec, document.locate(reference)))
 }

@@ -8,7 +8,7 @@ use smith_finding::Scope;
 use super::document::Entries;
 use super::{Document, FormatError};
 use crate::Ecosystem;
-use crate::inventory::{Dependency, Manifest, Selection};
+use crate::manifest::{Dependency, Manifest, VersionSpec};
 use crate::version::Version;
 
 #[derive(Default, Deserialize)]
@@ -50,24 +50,25 @@ pub(super) fn read_pubspec(
         [(pubspec.dependencies, Scope::Production), (pubspec.dev_dependencies, Scope::Development)]
     {
         for (name, source) in table.iter() {
-            let dependency = Dependency::new(&name.value, asked(source), document.place_of(name));
+            let dependency =
+                Dependency::new(&name.value, requested_spec(source), document.place_of(name));
             manifest.add(dependency.declared(scope));
         }
     }
     Ok(())
 }
 
-fn asked(source: &Value) -> Selection {
+fn requested_spec(source: &Value) -> VersionSpec {
     if source.get("path").or(source.get("sdk")).is_some() {
-        return Selection::Local;
+        return VersionSpec::Local;
     }
     if source.get("git").is_some() {
-        return Selection::External;
+        return VersionSpec::External;
     }
     let range = source.as_str().or(source["version"].as_str()).unwrap_or("any").to_owned();
     match Version::parse(Ecosystem::Pub, &range) {
-        Some(_) => Selection::Pinned(range),
-        None => Selection::Range(range),
+        Some(_) => VersionSpec::Pinned(range),
+        None => VersionSpec::Range(range),
     }
 }
 
@@ -78,13 +79,14 @@ pub(super) fn read_lock(
     let lock: Lock = document.yaml()?.pop().ok_or(FormatError::Invalid("is empty"))?;
     for (name, package) in lock.packages.iter() {
         let location = document.place_of(name);
-        manifest.downloads_from(package.description["url"].as_str().unwrap_or_default(), &location);
-        let selection = match package.source.as_str() {
-            "hosted" => Selection::Pinned(package.version.clone()),
-            "git" => Selection::External,
-            _ => Selection::Local,
+        manifest
+            .check_download_url(package.description["url"].as_str().unwrap_or_default(), &location);
+        let spec = match package.source.as_str() {
+            "hosted" => VersionSpec::Pinned(package.version.clone()),
+            "git" => VersionSpec::External,
+            _ => VersionSpec::Local,
         };
-        let dependency = Dependency::new(&name.value, selection, location);
+        let dependency = Dependency::new(&name.value, spec, location);
         manifest.add(match package.dependency.as_str() {
             "direct main" => dependency.declared(Scope::Production),
             "direct dev" => dependency.declared(Scope::Development),

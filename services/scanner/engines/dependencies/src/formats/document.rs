@@ -13,9 +13,10 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::Files;
+use super::xml::XmlTree;
 
-/// The parser lets a reference stand for 255 entities, each as long as the file. Bounding the file's
-/// length times its references bounds the memory that expanding them takes.
+/// A reference may stand for an entity as long as the file. Bounding the file's length times its
+/// references bounds the memory that expanding them takes.
 const MAX_ENTITY_PRODUCT: usize = 1 << 20;
 
 /// Why a manifest gave no dependencies. The messages read on from the file's name.
@@ -108,19 +109,15 @@ impl<'a> Document<'a> {
         Ok(Spanned::new(0..0, DeValue::Table(table.into_inner())))
     }
 
-    pub(crate) fn xml(&self) -> Result<roxmltree::Document<'_>, FormatError> {
+    pub(super) fn xml(&self) -> Result<XmlTree, FormatError> {
         if self.text.contains("<!ENTITY")
             && self.text.matches('&').count() * self.text.len() > MAX_ENTITY_PRODUCT
         {
             return Err(FormatError::Invalid("has too many references to its own entities"));
         }
-        let options = roxmltree::ParsingOptions { allow_dtd: true, ..Default::default() };
-        let xml =
-            roxmltree::Document::parse_with_options(&self.text, options).map_err(|error| {
-                let place = format!(" at {}", error.pos());
-                syntax(error.pos().row, error.to_string().trim_end_matches(&place))
-            })?;
-        if xml.root_element().tag_name().name().eq_ignore_ascii_case("html") {
+        let xml = XmlTree::parse(&self.text)
+            .map_err(|error| syntax(self.line_at(error.offset), error.problem))?;
+        if xml.root().name().eq_ignore_ascii_case("html") {
             return Err(FormatError::Invalid("is a web page"));
         }
         Ok(xml)

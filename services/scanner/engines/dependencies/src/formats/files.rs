@@ -2,13 +2,13 @@
 
 use std::any::{Any, TypeId};
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use smith_finding::RepoPath;
 use smith_source::Tree;
 
 use super::{Document, FormatError, PomStore};
-use crate::inventory::folders_upward;
+use crate::manifest::folders_upward;
 
 type Parsed = Arc<dyn Any + Send + Sync>;
 
@@ -40,21 +40,22 @@ impl<'a> Files<'a> {
         path: &RepoPath,
         parse: fn(&Document<'_>) -> Result<T, FormatError>,
     ) -> Result<Arc<T>, FormatError> {
-        let inherited = || self.inherited.lock().unwrap_or_else(PoisonError::into_inner);
         let key = (TypeId::of::<T>(), path.clone());
-        if let Some(parsed) = inherited().get(&key).and_then(|it| it.clone().downcast().ok()) {
+        if let Some(parsed) =
+            lock(&self.inherited).get(&key).and_then(|value| value.clone().downcast().ok())
+        {
             return Ok(parsed);
         }
         let parsed = Document::open(self, path).and_then(|file| parse(&file));
         let parsed = Arc::new(parsed.map_err(|error| error.inherited_from(path))?);
-        inherited().insert(key, parsed.clone());
+        lock(&self.inherited).insert(key, parsed.clone());
         Ok(parsed)
     }
 
     /// What `gather` makes of the whole tree, worked out once.
     pub(crate) fn overview<T: Any + Send + Sync>(&self, gather: fn(&Self) -> T) -> Arc<T> {
-        let mut overviews = self.overviews.lock().unwrap_or_else(PoisonError::into_inner);
-        let known = overviews.iter().find_map(|it| it.clone().downcast().ok());
+        let mut overviews = lock(&self.overviews);
+        let known = overviews.iter().find_map(|value| value.clone().downcast().ok());
         known.unwrap_or_else(|| {
             let overview = Arc::new(gather(self));
             overviews.push(overview.clone());
@@ -65,7 +66,7 @@ impl<'a> Files<'a> {
     /// The one `T` that all readers of the tree share.
     pub(crate) fn shared<T: Any + Send + Sync + Default>(&self) -> Arc<T> {
         // It has a lock of its own, since an overview may need it while that is being gathered.
-        let mut shared = self.shared.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut shared = lock(&self.shared);
         let known = shared.iter().find_map(|value| value.clone().downcast().ok());
         known.unwrap_or_else(|| {
             let value = Arc::new(T::default());
@@ -77,13 +78,13 @@ impl<'a> Files<'a> {
     /// The files whose paths start with `prefix`.
     pub(crate) fn starting_with(&self, prefix: &str) -> impl Iterator<Item = &RepoPath> {
         let files = self.tree.files();
-        let paths = files[files.partition_point(|it| it.path.as_str() < prefix)..].iter();
+        let paths = files[files.partition_point(|file| file.path.as_str() < prefix)..].iter();
         paths.map(|file| &file.path).take_while(move |path| path.as_str().starts_with(prefix))
     }
 
     /// Each file called `name` from the folder of `from` up to the root.
     pub(crate) fn upward(&self, from: &RepoPath, name: &str) -> impl Iterator<Item = RepoPath> {
-        let paths = folders_upward(from.folder()).map(move |it| format!("./{it}/{name}"));
+        let paths = folders_upward(from.folder()).map(move |folder| format!("./{folder}/{name}"));
         paths.filter_map(|path| RepoPath::new(&path).ok()).filter(|path| self.tree.contains(path))
     }
 
@@ -91,4 +92,14 @@ impl<'a> Files<'a> {
     pub(crate) fn beside(&self, from: &RepoPath, relative: &str) -> Option<RepoPath> {
         from.sibling(&relative.replace('\\', "/")).ok().filter(|path| self.tree.contains(path))
     }
+}
+
+/// These locks guard caches, which a panic in another thread cannot leave half updated.
+pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Whether `tree` has a file called `name` in the folder of `path`.
+pub(super) fn has_sibling(tree: &Tree, path: &RepoPath, name: &str) -> bool {
+    path.sibling(name).is_ok_and(|sibling| tree.contains(&sibling))
 }

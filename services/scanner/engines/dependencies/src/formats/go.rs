@@ -6,11 +6,19 @@ use smith_finding::{Gap, Location, RepoPath};
 
 use super::{Document, FormatError};
 use crate::Ecosystem;
-use crate::inventory::{Dependency, Manifest, Selection};
+use crate::manifest::{Dependency, Manifest, VersionSpec};
 use crate::version::Version;
 
-/// Each replaced module and version, or `None` for all versions, with what takes its place.
-type Replacements = HashMap<(String, Option<String>), (String, Selection, Location)>;
+/// From a replaced module and its version, or `None` for all versions, to what takes its place.
+type Replacements = HashMap<(String, Option<String>), Dependency>;
+
+/// A module that the build needs, before any `replace` applies.
+struct Requirement<'t> {
+    name: &'t str,
+    version: &'t str,
+    location: Location,
+    is_direct: bool,
+}
 
 /// A line's words, after those of the block that it is in.
 struct Directive<'t> {
@@ -25,7 +33,7 @@ fn directives<'t>(document: &'t Document<'_>) -> Result<Vec<Directive<'t>>, Form
         let (code, comment) = line.split_once("//").unwrap_or((line, ""));
         let own = code.split([' ', '\t', '(']).filter(|word| !word.is_empty());
         let words: Vec<_> =
-            block.into_iter().chain(own.map(|it| it.trim_matches(['"', '`']))).collect();
+            block.into_iter().chain(own.map(|word| word.trim_matches(['"', '`']))).collect();
         match words[..] {
             [_, ")"] => block = None,
             [directive] if code.contains('(') => block = Some(directive),
@@ -51,12 +59,12 @@ fn replacements(
         let (Some(old @ [name, ..]), Some(new)) = (sides.next(), sides.next()) else {
             return Err(document.error(line, "a `replace` needs `=>`"));
         };
-        let (module, selection) = match *new {
+        let (module, spec) = match *new {
             [module, version] if version.starts_with('v') => (module, pinned(version)),
-            _ => (*name, Selection::Local),
+            _ => (*name, VersionSpec::Local),
         };
         let replaced = ((*name).to_owned(), old.get(1).map(|&version| version.to_owned()));
-        replacements.insert(replaced, (module.to_owned(), selection, document.locate(line)));
+        replacements.insert(replaced, Dependency::new(module, spec, document.locate(line)));
     }
     Ok(replacements)
 }
@@ -81,7 +89,7 @@ impl Workspace {
         for member in members.iter().filter_map(|path| Document::open(document.files, path).ok()) {
             for Directive { words, .. } in directives(&member).unwrap_or_default() {
                 if let ["module", name] = words[..] {
-                    let local = (name.to_owned(), Selection::Local, member.at(0));
+                    let local = Dependency::new(name, VersionSpec::Local, member.at(0));
                     replacements.insert((name.to_owned(), None), local);
                 }
             }
@@ -98,14 +106,16 @@ pub(super) fn read(document: &Document<'_>, manifest: &mut Manifest) -> Result<(
         let location = document.locate(line);
         match words[..] {
             ["module", name] => manifest.name = Some(name.to_owned()),
-            ["go", version] => lists_everything = order(version) >= order("1.17"),
+            ["go", version] => lists_everything = parse_version(version) >= parse_version("1.17"),
             // `go` is only the least version that can build the module, but this one is used.
             ["toolchain", name] if name.starts_with("go1.") => {
                 let version = name[2..].split(|c: char| c != '.' && !c.is_ascii_digit()).next();
-                required.push(("stdlib", version.unwrap_or_default(), location, true));
+                let version = version.unwrap_or_default();
+                required.push(Requirement { name: "stdlib", version, location, is_direct: true });
             }
             ["require", name, version] => {
-                required.push((name, version, location, !comment.trim().starts_with("indirect")));
+                let is_direct = !comment.trim().starts_with("indirect");
+                required.push(Requirement { name, version, location, is_direct });
             }
             ["require", ..] => return Err(document.error(line, "not a module and its version")),
             // Later versions of Go add directives, and each is a lower-case word.
@@ -114,48 +124,58 @@ pub(super) fn read(document: &Document<'_>, manifest: &mut Manifest) -> Result<(
         }
     }
     let workspace = document.files.upward(&document.path, "go.work").next();
-    let workspace = workspace.map(|it| document.files.inherit(&it, Workspace::read)).transpose()?;
-    let workspace = workspace.filter(|it| it.members.contains(&document.path));
+    let workspace =
+        workspace.map(|path| document.files.inherit(&path, Workspace::read)).transpose()?;
+    let workspace = workspace.filter(|workspace| workspace.members.contains(&document.path));
     let own = replacements(document, &directives)?;
-    let replacements: Vec<_> = workspace.iter().map(|it| &it.replacements).chain([&own]).collect();
-    let sums = document.beside("go.sum").filter(|_| !lists_everything);
-    let sums =
-        sums.map(|it| Document::open(document.files, &it).map_err(|e| e.inherited_from(&it)));
-    if let Some(sums) = &sums.transpose()? {
-        let listed: HashSet<_> = required.iter().map(|(name, ..)| *name).collect();
-        for (name, version) in
-            built_modules(sums).into_iter().filter(|(it, _)| !listed.contains(it))
-        {
-            manifest
-                .dependencies
-                .push(module((name, version, sums.locate(name), false), &replacements));
+    let replacements: Vec<_> =
+        workspace.iter().map(|workspace| &workspace.replacements).chain([&own]).collect();
+    // Before Go 1.17, only `go.sum` lists the transitive modules.
+    if !lists_everything && let Some(path) = document.beside("go.sum") {
+        let sums =
+            Document::open(document.files, &path).map_err(|error| error.inherited_from(&path))?;
+        let listed: HashSet<_> = required.iter().map(|requirement| requirement.name).collect();
+        for (name, version) in built_modules(&sums) {
+            if !listed.contains(name) {
+                let requirement =
+                    Requirement { name, version, location: sums.locate(name), is_direct: false };
+                manifest.add(requirement.resolve(&replacements));
+            }
         }
     } else if !lists_everything && !required.is_empty() {
         let reason =
             "is older than Go 1.17 and has no go.sum, so transitive modules were not audited";
         manifest.gaps.push(Gap::new(&document.path, reason));
     }
-    manifest.dependencies.extend(required.into_iter().map(|it| module(it, &replacements)));
+    for requirement in required {
+        manifest.add(requirement.resolve(&replacements));
+    }
     Ok(())
 }
 
-fn module(
-    (name, version, location, direct): (&str, &str, Location, bool),
-    replacements: &[&Replacements],
-) -> Dependency {
-    let keys = [Some(version.to_owned()), None].map(|version| (name.to_owned(), version));
-    let replacement = replacements.iter().find_map(|it| keys.iter().find_map(|key| it.get(key)));
-    let (name, selection, location) =
-        replacement.cloned().unwrap_or((name.to_owned(), pinned(version), location));
-    Dependency { direct: Some(direct), ..Dependency::new(name, selection, location) }
+impl Requirement<'_> {
+    /// The module that is built in the end. The first of `replacements` that names it wins.
+    fn resolve(self, replacements: &[&Replacements]) -> Dependency {
+        let Self { name, version, location, is_direct } = self;
+        let this_version = (name.to_owned(), Some(version.to_owned()));
+        let any_version = (name.to_owned(), None);
+        let replacement = replacements
+            .iter()
+            .find_map(|table| table.get(&this_version).or_else(|| table.get(&any_version)));
+        let dependency = match replacement {
+            Some(replacement) => replacement.clone(),
+            None => Dependency::new(name, pinned(version), location),
+        };
+        Dependency { direct: Some(is_direct), ..dependency }
+    }
 }
 
 /// Advisories write Go's versions without the `v`.
-fn pinned(version: &str) -> Selection {
-    Selection::Pinned(version.trim_start_matches('v').to_owned())
+fn pinned(version: &str) -> VersionSpec {
+    VersionSpec::Pinned(version.trim_start_matches('v').to_owned())
 }
 
-fn order(version: &str) -> Option<Version> {
+fn parse_version(version: &str) -> Option<Version> {
     Version::parse_bound(Ecosystem::Go, version)
 }
 
@@ -165,7 +185,8 @@ fn built_modules<'t>(sums: &'t Document<'_>) -> Vec<(&'t str, &'t str)> {
     for line in sums.text.lines() {
         let mut words = line.split_whitespace();
         let (Some(name), Some(version)) = (words.next(), words.next()) else { continue };
-        let is_higher = highest.get(name).is_none_or(|&(_, held)| order(version) > order(held));
+        let is_higher =
+            highest.get(name).is_none_or(|&(_, held)| parse_version(version) > parse_version(held));
         if is_higher && !version.ends_with("/go.mod") {
             highest.insert(name, (name, version));
         }

@@ -6,7 +6,7 @@ use smith_finding::Scope;
 
 use super::{Document, FormatError};
 use crate::Ecosystem;
-use crate::inventory::{Dependency, Manifest, Selection};
+use crate::manifest::{Dependency, Manifest, VersionSpec};
 use crate::version::Version;
 
 /// A project is a program, so only tuples such as `{:plug, "~> 1.0", only: :test}` are read.
@@ -24,31 +24,33 @@ pub(super) fn read_project(
     for tuple in document.text.split("{:").skip(1) {
         let tuple = tuple.split('}').next().unwrap_or_default();
         let Some((name, options)) = tuple.split_once(',') else { continue };
-        let Some(selection) = asked(options.trim_start()) else { continue };
+        let Some(spec) = requested_spec(options.trim_start()) else { continue };
         let only = options.split_once("only:").map(|(_, environments)| environments);
         let ships = only.is_none_or(|environments| environments.contains(":prod"));
         let scope = if ships { Scope::Production } else { Scope::Development };
         let published = options.split_once("hex:").map_or(name, |(_, rest)| rest);
-        let dependency = Dependency::new(atom(published), selection, document.locate(name));
+        let dependency = Dependency::new(atom(published), spec, document.locate(name));
         manifest.add(dependency.declared(scope));
     }
     Ok(())
 }
 
 /// `None` for a tuple that is no dependency, such as `{:ok, "text"}`.
-fn asked(options: &str) -> Option<Selection> {
+fn requested_spec(options: &str) -> Option<VersionSpec> {
     if options.contains("path:") || options.contains("in_umbrella:") {
-        return Some(Selection::Local);
+        return Some(VersionSpec::Local);
     }
     if options.contains("git:") || options.contains("github:") {
-        return Some(Selection::External);
+        return Some(VersionSpec::External);
     }
     let requirement = first_string(options).filter(|_| options.starts_with('"'))?;
     let exact = requirement.trim_start_matches(['=', ' ']);
     if Version::parse(Ecosystem::Hex, exact).is_some() && exact.contains('.') {
-        return Some(Selection::Pinned(exact.to_owned()));
+        return Some(VersionSpec::Pinned(exact.to_owned()));
     }
-    requirement.starts_with(['~', '>', '<', '=']).then(|| Selection::Range(requirement.to_owned()))
+    requirement
+        .starts_with(['~', '>', '<', '='])
+        .then(|| VersionSpec::Range(requirement.to_owned()))
 }
 
 /// Each entry is `"app": {:hex, :name, "version", hash, tools, needs, "repository", hash}` or
@@ -61,10 +63,11 @@ pub(super) fn read_lock(
     if !text.starts_with("%{") || !text.ends_with('}') {
         return Err(FormatError::Invalid("is not an Elixir map"));
     }
-    let is_entry =
-        |&start: &usize| ["{:hex,", "{:git,"].iter().any(|tag| text[start..].starts_with(tag));
-    let starts: Vec<_> =
-        text.match_indices("{:").map(|(start, _)| start).filter(is_entry).collect();
+    let starts: Vec<_> = text
+        .match_indices("{:")
+        .map(|(start, _)| start)
+        .filter(|&start| text[start..].starts_with("{:hex,") || text[start..].starts_with("{:git,"))
+        .collect();
     let ends = starts.iter().skip(1).copied().chain([text.len()]);
     let mut indexes = HashMap::new();
     let mut edges = Vec::new();
@@ -72,16 +75,16 @@ pub(super) fn read_lock(
         let (entry, location) = (&text[start..end], document.locate(&text[start..]));
         let first = first_string(entry).ok_or_else(|| document.error(entry, "no version"))?;
         let Some(fields) = entry.strip_prefix("{:hex,") else {
-            manifest.downloads_from(first, &location);
+            manifest.check_download_url(first, &location);
             let application = text[..start].rsplit('"').nth(1).unwrap_or_default();
-            manifest.add(Dependency::new(application, Selection::External, location));
+            manifest.add(Dependency::new(application, VersionSpec::External, location));
             continue;
         };
         // An organisation's package may share its name with a public one.
         let is_private = entry.contains("], \"hexpm:");
-        let selection =
-            if is_private { Selection::External } else { Selection::Pinned(first.to_owned()) };
-        let index = manifest.add(Dependency::new(atom(fields), selection, location));
+        let spec =
+            if is_private { VersionSpec::External } else { VersionSpec::Pinned(first.to_owned()) };
+        let index = manifest.add(Dependency::new(atom(fields), spec, location));
         indexes.insert(atom(fields), index);
         edges.extend(fields.split("[hex:").skip(1).map(|need| (index, atom(need))));
     }

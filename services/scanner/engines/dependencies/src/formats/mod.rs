@@ -14,11 +14,12 @@ mod jvm;
 mod mix;
 mod npm;
 mod nuget;
+mod properties;
 mod python;
 mod sbom;
 mod swift;
 mod toml_node;
-pub(crate) mod unread;
+pub(crate) mod unsupported;
 mod xml;
 
 pub(crate) use document::{Document, FormatError};
@@ -29,72 +30,77 @@ pub(crate) use python::script::scripts_in;
 use smith_finding::RepoPath;
 
 use crate::Ecosystem;
-use crate::inventory::{Manifest, Role};
+use crate::manifest::{Manifest, ManifestKind};
 
 type Reader = fn(&Document<'_>, &mut Manifest) -> Result<(), FormatError>;
 
 /// Whether `path` is named as a file that lists packages, whether or not the audit reads its kind.
 pub fn is_manifest(path: &RepoPath) -> bool {
     Format::listing_only_packages(path).is_some()
-        || unread::manager_by_name(path).is_some()
+        || unsupported::manager_by_name(path).is_some()
         || is_lockfile(path)
 }
 
 /// Whether `path` is named as a file that holds nothing but the versions of packages.
 pub fn is_lockfile(path: &RepoPath) -> bool {
-    Format::of(path).is_some_and(|format| format.role == Role::Lock && !format.stands_alone)
+    Format::of(path)
+        .is_some_and(|format| format.kind == ManifestKind::Lock && !format.is_standalone)
         || matches!(path.extension(), Some("lock" | "sum" | "resolved"))
 }
 
 #[derive(Clone, Copy)]
 pub(crate) struct Format {
     pub(crate) ecosystem: Ecosystem,
-    pub(crate) role: Role,
+    pub(crate) kind: ManifestKind,
     /// As for a [`Manifest`].
-    pub(crate) stands_alone: bool,
+    pub(crate) is_standalone: bool,
     reader: Reader,
 }
 
 impl Format {
-    pub(crate) const REQUIREMENTS: Self =
-        Self { stands_alone: false, ..Self::alone(Ecosystem::PyPi, python::requirements::read) };
-    pub(crate) const SCRIPT: Self = Self::alone(Ecosystem::PyPi, python::script::read);
+    pub(crate) const REQUIREMENTS: Self = Self {
+        is_standalone: false,
+        ..Self::standalone(Ecosystem::PyPi, python::requirements::read)
+    };
+    pub(crate) const SCRIPT: Self = Self::standalone(Ecosystem::PyPi, python::script::read);
 
-    const fn alone(ecosystem: Ecosystem, reader: Reader) -> Self {
-        Self { ecosystem, role: Role::Lock, stands_alone: true, reader }
+    const fn standalone(ecosystem: Ecosystem, reader: Reader) -> Self {
+        Self { ecosystem, kind: ManifestKind::Lock, is_standalone: true, reader }
     }
 
     pub(crate) fn of(path: &RepoPath) -> Option<Self> {
-        if actions::is_named_like_one(path) {
-            return Some(Self::alone(Ecosystem::Actions, actions::read));
+        if actions::matches_name(path) {
+            return Some(Self::standalone(Ecosystem::Actions, actions::read));
         }
         Self::listing_only_packages(path)
     }
 
     /// Any format but a workflow's, which is a program too.
     fn listing_only_packages(path: &RepoPath) -> Option<Self> {
-        Self::of_package_manager(path).or_else(|| Self::standing_alone(path))
+        Self::of_package_manager(path).or_else(|| Self::of_standalone_file(path))
     }
 
-    fn standing_alone(path: &RepoPath) -> Option<Self> {
+    fn of_standalone_file(path: &RepoPath) -> Option<Self> {
         use Ecosystem::{Npm, PyPi};
         let name = path.file_name();
         Some(match name {
-            "deno.lock" => Self::alone(Npm, npm::deno::read_lock),
-            "deno.json" | "deno.jsonc" => Self::alone(Npm, npm::deno::read_imports),
-            "pixi.lock" => Self::alone(PyPi, conda::pixi::read_lock),
-            "pixi.toml" => Self::alone(PyPi, conda::pixi::read_manifest),
-            _ if name.ends_with(".py.lock") => Self::alone(PyPi, python::lock::read),
+            "deno.lock" => Self::standalone(Npm, npm::deno::read_lock),
+            "deno.json" | "deno.jsonc" => Self::standalone(Npm, npm::deno::read_imports),
+            "pixi.lock" => Self::standalone(PyPi, conda::pixi::read_lock),
+            "pixi.toml" => Self::standalone(PyPi, conda::pixi::read_manifest),
+            _ if name.ends_with(".py.lock") => Self::standalone(PyPi, python::lock::read),
             // A bill of materials has a part for each ecosystem, so any will do for the first.
-            _ => Self::alone(PyPi, conda::reader_for(path).or_else(|| sbom::reader_for(path))?),
+            _ => {
+                Self::standalone(PyPi, conda::reader_for(path).or_else(|| sbom::reader_for(path))?)
+            }
         })
     }
 
     fn of_package_manager(path: &RepoPath) -> Option<Self> {
         use Ecosystem::*;
-        use Role::*;
+        use ManifestKind::*;
         let name = path.file_name();
-        let (ecosystem, role, reader): (_, _, Reader) = match (name, path.extension()) {
+        let (ecosystem, kind, reader): (_, _, Reader) = match (name, path.extension()) {
             ("package.json", _) => (Npm, Declaration, npm::package_json::read),
             ("package-lock.json" | "npm-shrinkwrap.json", _) => {
                 (Npm, Lock, npm::package_lock::read)
@@ -111,7 +117,7 @@ impl Format {
             ("poetry.lock" | "uv.lock" | "pdm.lock", _) => (PyPi, Lock, python::lock::read),
             (_, Some("toml")) if name.starts_with("pylock.") => (PyPi, Lock, python::lock::read),
             ("packages.config", _) => (NuGet, Lock, nuget::config::read_packages),
-            (_, Some("json")) if nuget::lock::is_named_like_one(name) => {
+            (_, Some("json")) if nuget::lock::matches_name(name) => {
                 (NuGet, Lock, nuget::lock::read)
             }
             (_, Some("csproj" | "fsproj" | "vbproj")) => (NuGet, Declaration, nuget::project::read),
@@ -145,13 +151,13 @@ impl Format {
             ("conan.lock", _) => (Conan, Lock, conan::read_lock),
             ("composer.json", _) => (Packagist, Declaration, composer::read_manifest),
             ("composer.lock", _) => (Packagist, Lock, composer::read_lock),
-            (_, Some("in")) if python::requirements::is_named_like_one(path) => {
+            (_, Some("in")) if python::requirements::matches_name(path) => {
                 (PyPi, Declaration, python::requirements::read)
             }
-            _ if python::requirements::is_named_like_one(path) => return Some(Self::REQUIREMENTS),
+            _ if python::requirements::matches_name(path) => return Some(Self::REQUIREMENTS),
             _ => return None,
         };
-        Some(Self { ecosystem, role, stands_alone: false, reader })
+        Some(Self { ecosystem, kind, is_standalone: false, reader })
     }
 
     pub(crate) fn read(self, files: &Files<'_>, path: &RepoPath) -> Result<Manifest, FormatError> {
@@ -159,8 +165,8 @@ impl Format {
     }
 
     pub(crate) fn parse(self, document: &Document<'_>) -> Result<Manifest, FormatError> {
-        let mut manifest = Manifest::new(document.path.clone(), self.ecosystem, self.role);
-        manifest.stands_alone = self.stands_alone;
+        let mut manifest = Manifest::new(document.path.clone(), self.ecosystem, self.kind);
+        manifest.is_standalone = self.is_standalone;
         (self.reader)(document, &mut manifest)?;
         Ok(manifest)
     }

@@ -6,7 +6,7 @@ use serde::de::IgnoredAny;
 use super::document::Text;
 use super::{Document, FormatError};
 use crate::ecosystem::swift_name;
-use crate::inventory::{Dependency, Manifest, Role, Selection};
+use crate::manifest::{Dependency, Manifest, ManifestKind, VersionSpec};
 
 #[derive(Deserialize)]
 struct Resolved<'t> {
@@ -48,15 +48,15 @@ pub(super) fn read_resolved(
     let resolved: Resolved<'_> = document.json()?;
     for pin in resolved.object.map_or(resolved.pins, |object| object.pins) {
         let location = document.locate(&pin.location);
-        manifest.downloads_from(&pin.location, &location);
-        let (name, selection) = match (pin.kind.as_str(), pin.state.version) {
+        manifest.check_download_url(&pin.location, &location);
+        let (name, spec) = match (pin.kind.as_str(), pin.state.version) {
             // OSV knows a package only by its repository, which a registry does not give.
-            ("registry", _) => (pin.identity, Selection::External),
-            ("localSourceControl", _) => (pin.identity, Selection::Local),
-            (_, Some(version)) => (swift_name(&pin.location), Selection::Pinned(version)),
-            (_, None) => (swift_name(&pin.location), Selection::External),
+            ("registry", _) => (pin.identity, VersionSpec::External),
+            ("localSourceControl", _) => (pin.identity, VersionSpec::Local),
+            (_, Some(version)) => (swift_name(&pin.location), VersionSpec::Pinned(version)),
+            (_, None) => (swift_name(&pin.location), VersionSpec::External),
         };
-        manifest.add(Dependency::new(name, selection, location));
+        manifest.add(Dependency::new(name, spec, location));
     }
     Ok(())
 }
@@ -68,7 +68,7 @@ pub(super) fn read_manifest(
 ) -> Result<(), FormatError> {
     if !document.text.contains("PackageDescription") {
         // An ordinary source file, about a type called `Package`.
-        manifest.role = Role::Settings;
+        manifest.kind = ManifestKind::Settings;
         return Ok(());
     }
     let mut pieces = document.text.split(".package(");
@@ -80,14 +80,14 @@ pub(super) fn read_manifest(
         }
         let arguments = call.split(')').next().unwrap_or_default();
         let Some(address) = string_after(arguments, "url:") else { continue };
-        let selection = match string_after(arguments, "exact") {
-            Some(version) => Selection::Pinned(version.to_owned()),
+        let spec = match string_after(arguments, "exact") {
+            Some(version) => VersionSpec::Pinned(version.to_owned()),
             None if arguments.contains("branch") || arguments.contains("revision") => {
-                Selection::External
+                VersionSpec::External
             }
-            None => Selection::Range(String::new()),
+            None => VersionSpec::Range(String::new()),
         };
-        let dependency = Dependency::new(swift_name(address), selection, document.locate(address));
+        let dependency = Dependency::new(swift_name(address), spec, document.locate(address));
         manifest.add(Dependency { direct: Some(true), ..dependency });
     }
     Ok(())

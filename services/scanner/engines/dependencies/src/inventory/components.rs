@@ -4,11 +4,16 @@ use std::collections::BTreeMap;
 
 use smith_finding::{Component, Scope};
 
-use super::{Dependency, Manifest, Placement, Selection};
 use crate::Ecosystem;
+use crate::manifest::{Dependency, Manifest, Placement, VersionSpec};
 
-/// The ecosystem, the canonical name and the version, if one is set.
-type Key = (Ecosystem, String, Option<String>);
+/// What makes two dependencies one component.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Key {
+    ecosystem: Ecosystem,
+    canonical_name: String,
+    version: Option<String>,
+}
 
 /// Every package that is not the project's own, by ecosystem, name and version.
 pub(crate) fn components(manifests: &[Manifest]) -> Vec<Component> {
@@ -25,13 +30,14 @@ pub(crate) fn components(manifests: &[Manifest]) -> Vec<Component> {
 }
 
 fn key(manifest: &Manifest, dependency: &Dependency) -> Option<Key> {
-    let version = match &dependency.selection {
+    let version = match &dependency.spec {
         _ if dependency.locked => return None,
-        Selection::Local => return None,
-        Selection::Pinned(version) => Some(version.clone()),
-        Selection::Range(_) | Selection::Wildcard(_) | Selection::External => None,
+        VersionSpec::Local => return None,
+        VersionSpec::Pinned(version) => Some(version.clone()),
+        VersionSpec::Range(_) | VersionSpec::Wildcard(_) | VersionSpec::External => None,
     };
-    Some((manifest.ecosystem, manifest.ecosystem.canonical_name(&dependency.name), version))
+    let ecosystem = manifest.ecosystem;
+    Some(Key { ecosystem, canonical_name: ecosystem.canonical_name(&dependency.name), version })
 }
 
 fn component(own: &Key, copies: &[(&Manifest, &Dependency)], keys: &[&Key]) -> Component {
@@ -52,9 +58,9 @@ fn component(own: &Key, copies: &[(&Manifest, &Dependency)], keys: &[&Key]) -> C
     // It is only for development if every copy is known to be.
     let by_reach = [Some(Scope::Production), None, Some(Scope::Development)];
     Component {
-        ecosystem: own.0.to_string(),
+        ecosystem: own.ecosystem.to_string(),
         name: copies[0].1.name.clone(),
-        version: own.2.clone(),
+        version: own.version.clone(),
         direct,
         scope: by_reach.into_iter().find(|scope| scopes.contains(scope)).flatten(),
         locations,

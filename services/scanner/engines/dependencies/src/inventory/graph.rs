@@ -4,22 +4,21 @@ use std::collections::VecDeque;
 
 use smith_finding::Scope;
 
-use super::Dependency;
+use crate::manifest::Dependency;
 
 /// Gives each transitive dependency its parent on a shortest path, and its scope if it has none.
 ///
 /// Production roots go first, so a package that both kinds need counts as production.
 pub(crate) fn trace(dependencies: &mut [Dependency]) {
-    let is_root = |dependency: &Dependency| dependency.direct == Some(true);
-    for root in dependencies.iter_mut().filter(|dependency| is_root(dependency)) {
+    for root in dependencies.iter_mut().filter(|dependency| dependency.is_direct()) {
         root.parent = None;
     }
     let mut reached = vec![false; dependencies.len()];
     for scope in [Some(Scope::Production), None, Some(Scope::Development)] {
-        let starts = |&index: &usize| {
-            !reached[index] && is_root(&dependencies[index]) && dependencies[index].scope == scope
-        };
-        let mut queue: VecDeque<_> = (0..dependencies.len()).filter(starts).collect();
+        let mut queue: VecDeque<_> = (0..dependencies.len())
+            .filter(|&index| !reached[index] && dependencies[index].is_direct())
+            .filter(|&index| dependencies[index].scope == scope)
+            .collect();
         for &root in &queue {
             reached[root] = true;
         }
@@ -29,7 +28,7 @@ pub(crate) fn trace(dependencies: &mut [Dependency]) {
                     continue;
                 }
                 let dependency = &mut dependencies[child];
-                if is_root(dependency) {
+                if dependency.is_direct() {
                     // A development tool that a production package also needs does ship.
                     dependency.scope = scope;
                 } else {

@@ -3,31 +3,27 @@
 mod components;
 mod graph;
 mod linking;
-mod manifest;
-mod placement;
 
 use std::collections::BTreeSet;
 
 pub(crate) use components::components;
 pub(crate) use graph::trace;
-pub(crate) use manifest::{
-    Address, Dependency, Feed, Manifest, NO_LOCKFILE, Retirement, Role, Selection,
-};
-pub(crate) use placement::Placement;
+
 use rayon::prelude::*;
 use smith_finding::{Gap, RepoPath};
 use smith_source::{Link, Tree};
 
 use crate::Ecosystem;
-use crate::formats::{Files, Format, FormatError, PomStore, scripts_in, unread};
+use crate::formats::{Files, Format, FormatError, PomStore, scripts_in, unsupported};
+use crate::manifest::{Manifest, ManifestKind, Placement};
 
 /// A manifest that could not be read.
 #[derive(Debug)]
-pub(crate) struct Unreadable {
+pub(crate) struct UnreadableManifest {
     pub(crate) path: RepoPath,
     pub(crate) ecosystem: Ecosystem,
-    pub(crate) role: Role,
-    pub(crate) stands_alone: bool,
+    pub(crate) kind: ManifestKind,
+    pub(crate) is_standalone: bool,
     pub(crate) error: FormatError,
 }
 
@@ -35,7 +31,7 @@ pub(crate) struct Unreadable {
 pub(crate) struct Inventory {
     /// Sorted by path.
     pub(crate) manifests: Vec<Manifest>,
-    pub(crate) unreadable: Vec<Unreadable>,
+    pub(crate) unreadable: Vec<UnreadableManifest>,
     /// Files of package managers that the audit cannot read.
     pub(crate) unsupported: Vec<Gap>,
     /// Manifests that are links, and folders that could not be listed.
@@ -58,12 +54,12 @@ impl Inventory {
     fn unsupported_files(&self, tree: &Tree) -> Vec<Gap> {
         let mut gaps = Vec::new();
         for path in tree.files().iter().map(|file| &file.path) {
-            let Some(manager) = unread::manager_by_name(path) else { continue };
+            let Some(manager) = unsupported::manager_by_name(path) else { continue };
             // A requirements file may include one of any name.
             let was_read = Format::of(path).is_some()
                 || self.manifests.binary_search_by(|manifest| manifest.path.cmp(path)).is_ok();
-            let is_inert = Placement::of(path) == Placement::Inert;
-            if !was_read && !is_inert && unread::hides_packages(tree, path) {
+            let is_never_installed = Placement::of(path) == Placement::NeverInstalled;
+            if !was_read && !is_never_installed && unsupported::hides_packages(tree, path) {
                 let reason = format!(
                     "its packages were not audited: this {manager} format is not supported"
                 );
@@ -86,16 +82,18 @@ impl Inventory {
             let batch = std::mem::take(&mut pending).into_par_iter();
             let read: Vec<_> =
                 batch.map(|(path, format)| (format.read(files, &path), path, format)).collect();
-            for (outcome, path, Format { ecosystem, role, stands_alone, .. }) in read {
+            for (outcome, path, Format { ecosystem, kind, is_standalone, .. }) in read {
                 match outcome {
                     Ok(mut manifest) => {
-                        let new = manifest.includes.iter().filter(|&it| seen.insert(it.clone()));
+                        let new =
+                            manifest.includes.iter().filter(|&path| seen.insert(path.clone()));
                         pending.extend(new.map(|path| (path.clone(), Format::REQUIREMENTS)));
                         inventory.manifests.append(&mut manifest.parts);
                         inventory.manifests.push(manifest);
                     }
                     Err(error) => {
-                        let file = Unreadable { path, ecosystem, role, stands_alone, error };
+                        let file =
+                            UnreadableManifest { path, ecosystem, kind, is_standalone, error };
                         inventory.unreadable.push(file);
                     }
                 }
@@ -116,20 +114,13 @@ fn link_gap(tree: &Tree, link: &Link) -> Option<Gap> {
     const REASON: &str = "a symbolic link is not followed";
     // A link to a manifest of the tree is audited where it leads.
     let leads_to_manifest = tree.target(link).is_some_and(|target| Format::of(&target).is_some());
-    if leads_to_manifest || Placement::of(&link.path) == Placement::Inert {
+    if leads_to_manifest || Placement::of(&link.path) == Placement::NeverInstalled {
         return None;
     }
     match Format::of(&link.path) {
         Some(format) => {
-            (format.role != Role::Settings).then(|| Gap::unanalysed(&link.path, REASON))
+            (format.kind != ManifestKind::Settings).then(|| Gap::unanalysed(&link.path, REASON))
         }
-        None => unread::manager_by_name(&link.path).map(|_| Gap::new(&link.path, REASON)),
+        None => unsupported::manager_by_name(&link.path).map(|_| Gap::new(&link.path, REASON)),
     }
-}
-
-/// `folder` and each folder above it, ending with the root.
-pub(crate) fn folders_upward(folder: &str) -> impl Iterator<Item = &str> {
-    std::iter::successors(Some(folder), |folder| {
-        (!folder.is_empty()).then(|| folder.rsplit_once('/').map_or("", |(parent, _)| parent))
-    })
 }

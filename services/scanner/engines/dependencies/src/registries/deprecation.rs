@@ -13,7 +13,7 @@ use url::Url;
 
 use super::{Registries, Registry};
 use crate::ecosystem::Release;
-use crate::inventory::{Manifest, Placement, Retirement};
+use crate::manifest::{Deprecation, Manifest, Placement};
 use crate::state::{CacheSlot, DAY};
 use crate::version::Version;
 use crate::web::{self, WebError};
@@ -25,87 +25,115 @@ const CONCURRENT_REQUESTS: usize = 16;
 const TIME_LIMIT: Duration = Duration::from_secs(6);
 
 #[derive(Default)]
-pub(crate) struct Retirements {
-    pub(crate) found: HashMap<Release, Retirement>,
+pub(crate) struct Deprecations {
+    pub(crate) found: HashMap<Release, Deprecation>,
     /// The id that each NuGet release was published under, which its page also gives.
     pub(crate) published_names: HashMap<Release, String>,
     /// How many packages' registries gave no answer.
     pub(crate) unanswered: usize,
 }
 
-pub(crate) async fn look_up_retirements(
+pub(crate) async fn look_up_deprecations(
     manifests: &[Manifest],
     settings: &AuditSettings,
-) -> Retirements {
+) -> Deprecations {
     if settings.offline || !settings.deprecations {
-        return Retirements::default();
+        return Deprecations::default();
     }
+    let releases = releases_to_ask_about(manifests, settings);
+    let client = RegistryClient {
+        settings,
+        trusted_client: OnceCell::new(),
+        public_client: OnceCell::new(),
+        registrations: Default::default(),
+    };
+    let requests = releases.iter().map(|(release, registry)| async {
+        (release.clone(), client.ask(release, registry).await)
+    });
+    let requests: Vec<_> = requests.collect();
+    let answers = stream::iter(requests).buffer_unordered(CONCURRENT_REQUESTS);
+    let answers: Vec<_> = answers.take_until(tokio::time::sleep(TIME_LIMIT)).collect().await;
+    let mut deprecations = Deprecations { unanswered: releases.len(), ..Deprecations::default() };
+    for (release, answer) in answers {
+        let Ok(Listing { deprecation, name }) = answer else { continue };
+        deprecations.unanswered -= 1;
+        deprecations.published_names.extend(name.map(|name| (release.clone(), name)));
+        deprecations.found.extend(deprecation.map(|deprecation| (release, deprecation)));
+    }
+    deprecations
+}
+
+/// The project's direct dependencies, each with the registry that may be asked about it.
+fn releases_to_ask_about(
+    manifests: &[Manifest],
+    settings: &AuditSettings,
+) -> BTreeMap<Release, Registry> {
     let registries = Registries::new(manifests, settings);
-    let mut questions = BTreeMap::new();
-    let askable = [Ecosystem::Npm, Ecosystem::PyPi, Ecosystem::NuGet];
-    for manifest in manifests
-        .iter()
-        .filter(|it| it.placement == Placement::Project && askable.contains(&it.ecosystem))
-    {
-        for (dependency, release) in manifest.releases().filter(|(it, _)| it.direct != Some(false))
-        {
-            let registry = registries.serving(manifest, dependency);
-            let registry = registry.filter(|it| it.is_configured || settings.uses_public_hosts());
-            questions.extend(registry.map(|registry| (release, registry)));
+    let mut releases = BTreeMap::new();
+    for manifest in manifests {
+        let has_api =
+            matches!(manifest.ecosystem, Ecosystem::Npm | Ecosystem::PyPi | Ecosystem::NuGet);
+        if !has_api || manifest.placement != Placement::Project {
+            continue;
+        }
+        for (dependency, release) in manifest.releases() {
+            if dependency.direct != Some(false)
+                && let Some(registry) = registries.serving(manifest, dependency)
+                && (registry.is_configured || settings.uses_public_hosts())
+            {
+                releases.insert(release, registry);
+            }
         }
     }
-    let asker = Asker { settings, clients: Default::default(), registrations: Default::default() };
-    let asks = questions
-        .iter()
-        .map(|(release, registry)| async { (release.clone(), asker.ask(release, registry).await) });
-    let asks: Vec<_> = asks.collect();
-    let answers = stream::iter(asks).buffer_unordered(CONCURRENT_REQUESTS);
-    let answers: Vec<_> = answers.take_until(tokio::time::sleep(TIME_LIMIT)).collect().await;
-    let mut retirements = Retirements { unanswered: questions.len(), ..Retirements::default() };
-    for (release, answer) in answers {
-        let Ok(Listing { retirement, name }) = answer else { continue };
-        retirements.unanswered -= 1;
-        retirements.published_names.extend(name.map(|name| (release.clone(), name)));
-        retirements.found.extend(retirement.map(|retirement| (release, retirement)));
-    }
-    retirements
+    releases
 }
 
 /// What a registry says of a release.
 #[derive(Default, Serialize, Deserialize)]
 struct Listing {
-    retirement: Option<Retirement>,
+    // The name that answers in the cache have.
+    #[serde(rename = "retirement")]
+    deprecation: Option<Deprecation>,
+    /// The id that a NuGet package was published under.
     name: Option<String>,
 }
 
-struct Asker<'a> {
+impl Listing {
+    fn unnamed(deprecation: Option<Deprecation>) -> Self {
+        Self { deprecation, name: None }
+    }
+}
+
+struct RegistryClient<'a> {
     settings: &'a AuditSettings,
-    /// For hosts that only the repository names, and for the operator's.
-    clients: [OnceCell<Client>; 2],
+    /// For the operator's hosts.
+    trusted_client: OnceCell<Client>,
+    /// For hosts that only the repository names.
+    public_client: OnceCell<Client>,
     /// Where each NuGet feed keeps its package pages.
     registrations: tokio::sync::Mutex<HashMap<Url, String>>,
 }
 
-type Answer = Result<Option<Retirement>, WebError>;
+type Answer = Result<Option<Deprecation>, WebError>;
 
-impl Asker<'_> {
+impl RegistryClient<'_> {
     async fn ask(&self, release: &Release, registry: &Registry) -> Result<Listing, WebError> {
         let key = format!("listing {} {} {}", registry.url, release.name, release.version);
         let slot = CacheSlot::new(&self.settings.state_dir, &key);
         if let Some(answer) = slot.read(DAY) {
             return Ok(answer);
         }
-        let unnamed = |retirement| Listing { retirement, name: None };
+
         let answer = match release.ecosystem {
-            Ecosystem::Npm => self.npm(release, registry).await.map(unnamed),
-            Ecosystem::PyPi => self.python(release, registry).await.map(unnamed),
+            Ecosystem::Npm => self.npm(release, registry).await.map(Listing::unnamed),
+            Ecosystem::PyPi => self.python(release, registry).await.map(Listing::unnamed),
             _ => self.nuget(release, registry).await,
         };
         match answer {
             // A private package is unknown to the public registry.
             Err(WebError::Status { status: StatusCode::NOT_FOUND, .. }) => {
                 let is_nuget = release.ecosystem == Ecosystem::NuGet;
-                Ok(Listing { retirement: None, name: is_nuget.then(|| release.name.clone()) })
+                Ok(Listing { deprecation: None, name: is_nuget.then(|| release.name.clone()) })
             }
             other => other.inspect(|answer| slot.write(answer)),
         }
@@ -124,8 +152,11 @@ impl Asker<'_> {
         if !trusted && url.domain().is_none() {
             return Err(WebError::Unexpected("not a public host".into()));
         }
-        let build = || async move { if trusted { web::client() } else { web::public_client() } };
-        let client = self.clients[usize::from(trusted)].get_or_try_init(build).await?;
+        let client = if trusted {
+            self.trusted_client.get_or_try_init(|| async { web::client() }).await?
+        } else {
+            self.public_client.get_or_try_init(|| async { web::public_client() }).await?
+        };
         let mut request = client.get(url).header(ACCEPT, accept).header(ACCEPT_ENCODING, "gzip");
         if let Some(login) = registry.login.as_ref().filter(|_| is_own) {
             request = request.header(AUTHORIZATION, login.header.clone());
@@ -137,7 +168,9 @@ impl Asker<'_> {
         let address = page(registry.url.as_str(), &release.name);
         let package = self.get(registry, &address, "application/vnd.npm.install-v1+json").await?;
         let notice = package["versions"][&release.version]["deprecated"].as_str();
-        Ok(notice.filter(|it| !it.is_empty()).map(|it| Retirement::Deprecated(it.to_owned())))
+        Ok(notice
+            .filter(|text| !text.is_empty())
+            .map(|text| Deprecation::Deprecated(text.to_owned())))
     }
 
     async fn python(&self, release: &Release, registry: &Registry) -> Answer {
@@ -154,42 +187,40 @@ impl Asker<'_> {
         });
         let marks: Vec<_> = own.map(|file| &file["yanked"]).collect();
         if !marks.is_empty() && marks.iter().all(|mark| mark.is_string() || **mark == true) {
-            return Ok(Some(Retirement::Yanked(marks[0].as_str().unwrap_or_default().to_owned())));
+            return Ok(Some(Deprecation::Yanked(marks[0].as_str().unwrap_or_default().to_owned())));
         }
         let status = project["project-status"]["status"].as_str();
-        let status = status.filter(|it| matches!(*it, "archived" | "deprecated" | "quarantined"));
-        Ok(status.map(|status| Retirement::Deprecated(format!("the project is {status}"))))
+        let status =
+            status.filter(|status| matches!(*status, "archived" | "deprecated" | "quarantined"));
+        Ok(status.map(|status| Deprecation::Deprecated(format!("the project is {status}"))))
     }
 
     async fn nuget(&self, release: &Release, registry: &Registry) -> Result<Listing, WebError> {
         let address =
             page(&self.registrations(registry).await?, &release.canonical_name()) + "/index.json";
         let index = self.get(registry, &address, "application/json").await?;
-        let order = |version: Option<&str>| Version::parse(Ecosystem::NuGet, version?);
-        let own = order(Some(&release.version));
-        let holds = |page: &&Value| {
-            order(page["lower"].as_str()) <= own && own <= order(page["upper"].as_str())
-        };
-        let Some(mut page) = items(&index["items"]).find(holds).cloned() else {
+        let Some(mut page) = items(&index["items"]).find(|page| covers(page, release)).cloned()
+        else {
             return Ok(Listing::default());
         };
         if let (None, Some(address)) = (page.get("items"), page["@id"].as_str()) {
             page = self.get(registry, address, "application/json").await?;
         }
         let mut entries = items(&page["items"]).map(|item| &item["catalogEntry"]);
-        let Some(entry) = entries.find(|it| is_version_of(release, it["version"].as_str())) else {
+        let Some(entry) = entries.find(|entry| is_version_of(release, entry["version"].as_str()))
+        else {
             return Ok(Listing::default());
         };
         let name = entry["id"].as_str().filter(|id| id.eq_ignore_ascii_case(&release.name));
-        let retirement = if let Some(deprecation) = entry.get("deprecation") {
+        let deprecation = if let Some(deprecation) = entry.get("deprecation") {
             let reasons: Vec<_> =
                 items(&deprecation["reasons"]).filter_map(Value::as_str).collect();
             let notice = deprecation["message"].as_str().map_or(reasons.join(", "), str::to_owned);
-            Some(Retirement::Deprecated(notice))
+            Some(Deprecation::Deprecated(notice))
         } else {
-            (entry["listed"] == false).then(|| Retirement::Yanked("it is unlisted".into()))
+            (entry["listed"] == false).then(|| Deprecation::Yanked("it is unlisted".into()))
         };
-        Ok(Listing { retirement, name: name.map(str::to_owned) })
+        Ok(Listing { deprecation, name: name.map(str::to_owned) })
     }
 
     async fn registrations(&self, registry: &Registry) -> Result<String, WebError> {
@@ -200,8 +231,8 @@ impl Asker<'_> {
         let index = self.get(registry, registry.url.as_str(), "application/json").await?;
         let mut resources = items(&index["resources"]);
         let address = resources
-            .find(|it| it["@type"] == "RegistrationsBaseUrl/3.6.0")
-            .and_then(|it| it["@id"].as_str());
+            .find(|resource| resource["@type"] == "RegistrationsBaseUrl/3.6.0")
+            .and_then(|resource| resource["@id"].as_str());
         let address = address.ok_or_else(|| WebError::Unexpected("no registrations".into()))?;
         known.insert(registry.url.clone(), address.to_owned());
         Ok(address.to_owned())
@@ -218,7 +249,15 @@ fn items(list: &Value) -> impl Iterator<Item = &Value> {
     list.as_array().into_iter().flatten()
 }
 
+/// Whether a page of a NuGet registration is for a range of versions that holds `release`.
+fn covers(page: &Value, release: &Release) -> bool {
+    let [lower, version, upper] =
+        [page["lower"].as_str(), Some(&release.version), page["upper"].as_str()]
+            .map(|text| Version::parse(Ecosystem::NuGet, text?));
+    lower <= version && version <= upper
+}
+
 fn is_version_of(release: &Release, text: Option<&str>) -> bool {
-    let parse = |text: &str| Version::parse(release.ecosystem, text);
-    text.and_then(parse).is_some_and(|version| Some(version) == parse(&release.version))
+    let version = text.and_then(|text| Version::parse(release.ecosystem, text));
+    version.is_some() && version == Version::parse(release.ecosystem, &release.version)
 }

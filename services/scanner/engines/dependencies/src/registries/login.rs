@@ -48,8 +48,9 @@ pub(super) fn credential_for<'a>(
     url: &Url,
     settings: &'a AuditSettings,
 ) -> Option<&'a RegistryCredential> {
-    let matching = settings.credentials.iter().filter(|it| it.names_host_of(url));
-    let usable = matching.filter(|it| url.scheme() == "https" && !it.token.trim().is_empty());
+    let matching = settings.credentials.iter().filter(|credential| credential.names_host_of(url));
+    let usable = matching
+        .filter(|credential| url.scheme() == "https" && !credential.token.trim().is_empty());
     usable.max_by_key(|credential| credential.host.len())
 }
 

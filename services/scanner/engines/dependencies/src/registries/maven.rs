@@ -12,7 +12,7 @@ use sha2::{Digest, Sha256};
 use smith_source::Tree;
 
 use super::{Registries, Registry};
-use crate::audit::blocking;
+use crate::blocking::blocking;
 use crate::formats::{Coordinates, MAX_POM_BYTES, PomStore};
 use crate::inventory::Inventory;
 use crate::{AuditSettings, Ecosystem, state, web};

@@ -7,13 +7,13 @@ mod staging;
 
 use std::collections::HashMap;
 
-pub(crate) use deprecation::look_up_retirements;
+pub(crate) use deprecation::look_up_deprecations;
 pub(crate) use login::Login;
 pub(crate) use maven::pom_store;
 pub use staging::stage_registries;
 use url::Url;
 
-use crate::inventory::{Dependency, Feed, Manifest, folders_upward};
+use crate::manifest::{Dependency, Feed, Manifest, folders_upward};
 use crate::{AuditSettings, Ecosystem};
 
 #[derive(Clone)]
@@ -86,10 +86,11 @@ impl<'a> Registries<'a> {
         let mut url = Url::parse(address).ok()?;
         // A login that was committed to the repository is not ours to use.
         url.set_password(None).and(url.set_username("")).ok()?;
-        let login =
-            login::credential_for(&url, self.settings).and_then(|it| Login::new(it, ecosystem));
+        let login = login::credential_for(&url, self.settings)
+            .and_then(|credential| Login::new(credential, ecosystem));
         let mut defaults = self.settings.default_registries.values();
-        let is_configured = login.is_some() || defaults.any(|it| it.origin() == url.origin());
+        let is_configured =
+            login.is_some() || defaults.any(|default| default.origin() == url.origin());
         let usable = is_configured || url.scheme() == "https";
         usable.then(|| Registry { is_configured, login, ..Registry::configured(url) })
     }

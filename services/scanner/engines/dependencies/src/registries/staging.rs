@@ -8,7 +8,8 @@ use url::Url;
 
 use super::login::credential_for;
 use crate::formats::PomStore;
-use crate::inventory::{Inventory, Role};
+use crate::inventory::Inventory;
+use crate::manifest::ManifestKind;
 use crate::{AuditSettings, Ecosystem, web};
 
 /// Matches the feeds that `tree` names with the configured logins, and says how that went.
@@ -19,7 +20,7 @@ pub fn stage_registries(tree: &Tree, settings: &AuditSettings) -> Coverage {
         return Coverage::skipped("no registry credentials are configured");
     }
     let inventory = Inventory::read(tree, &PomStore::default(), |format| {
-        format.role == Role::Settings || format.ecosystem == Ecosystem::PyPi
+        format.kind == ManifestKind::Settings || format.ecosystem == Ecosystem::PyPi
     });
     let feeds = inventory.manifests.iter().flat_map(|manifest| &manifest.feeds);
     let named = feeds.filter_map(|feed| Url::parse(&feed.address.url).ok());

@@ -4,11 +4,11 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::sandbox::{Job, Routes, Sandbox, find_program};
-use super::{Context, Outcome, ToolError, is_open, notice_from, resolution_of};
+use super::{Context, ToolError, ToolOutput, needs_resolving, notice_from, resolution_of};
 use crate::Ecosystem;
 use crate::advisories::Notice;
 use crate::ecosystem::Release;
-use crate::inventory::{Manifest, Selection};
+use crate::manifest::{Manifest, VersionSpec};
 
 /// Each project of a restore writes the lockfile under this name, beside itself.
 const SCRIPT: &str = r#""$DOTNET" restore "$1" --use-lock-file --lock-file-path audit.lock.json \
@@ -66,34 +66,38 @@ pub(super) async fn run(
     manifest: &Manifest,
     sandbox: &Sandbox,
     context: &Context<'_>,
-) -> Result<Outcome, ToolError> {
+) -> Result<ToolOutput, ToolError> {
     let output = sandbox.run(job(manifest, context)?).await?;
     let mut documents = serde_json::Deserializer::from_str(&output.stdout).into_iter::<&RawValue>();
     let mut next = || documents.next().and_then(Result::ok).ok_or_else(|| output.failure());
     let mut lock = context.read_lock("packages.lock.json", next()?.get().to_owned())?;
     // What a referenced project brings in is reported at that project.
-    let projects = lock.dependencies.iter_mut().filter(|it| it.selection == Selection::Local);
-    projects.for_each(|project| project.needs.clear());
-    let resolved = is_open(manifest).then(|| {
+    for dependency in &mut lock.dependencies {
+        if dependency.spec == VersionSpec::Local {
+            dependency.needs.clear();
+        }
+    }
+    let resolved = needs_resolving(manifest).then(|| {
         let mut resolved = resolution_of(manifest, lock.dependencies);
-        let unreached = resolved
-            .dependencies
-            .iter_mut()
-            .filter(|it| it.direct != Some(true) && it.parent.is_none());
-        unreached.for_each(|package| package.locked = true);
+        for package in &mut resolved.dependencies {
+            let is_reached = package.is_direct() || package.parent.is_some();
+            package.locked |= !is_reached;
+        }
         resolved
     });
-    let report = next().and_then(|it| serde_json::from_str(it.get()).map_err(|_| output.failure()));
-    Ok(Outcome { resolved, reported: report.and_then(notices) })
+    let report =
+        next().and_then(|json| serde_json::from_str(json.get()).map_err(|_| output.failure()));
+    Ok(ToolOutput { resolved, reported: report.and_then(notices) })
 }
 
 fn job(manifest: &Manifest, context: &Context<'_>) -> Result<Job, ToolError> {
     let program = find_program("dotnet")?.canonicalize()?;
-    let is_build_file =
-        |extension: &str| matches!(extension, "csproj" | "fsproj" | "vbproj" | "props" | "targets");
+
     let paths = context.tree.files().iter().map(|file| &file.path);
     let copies = paths
-        .filter(|path| path.extension().is_some_and(is_build_file))
+        .filter(|path| {
+            matches!(path.extension(), Some("csproj" | "fsproj" | "vbproj" | "props" | "targets"))
+        })
         .filter_map(|path| Some((format!("source/{path}"), context.tree.read_text(path).ok()?)));
     let mut routes = Routes::default();
     let registries = context.registries.of(manifest);
@@ -125,13 +129,13 @@ fn job(manifest: &Manifest, context: &Context<'_>) -> Result<Job, ToolError> {
 
 fn notices(report: Report) -> Result<Vec<(Release, Notice)>, ToolError> {
     if let Some(problem) = report.problems.iter().find(|problem| problem.level == "error") {
-        return Err(ToolError::Failed(super::sandbox::complaint(&problem.text)));
+        return Err(ToolError::Failed(super::sandbox::error_summary(&problem.text)));
     }
     let frameworks = report.projects.into_iter().flat_map(|project| project.frameworks);
     let mut notices = Vec::new();
-    for package in
-        frameworks.flat_map(|it| it.top_level_packages.into_iter().chain(it.transitive_packages))
-    {
+    for package in frameworks.flat_map(|framework| {
+        framework.top_level_packages.into_iter().chain(framework.transitive_packages)
+    }) {
         let release = Release {
             ecosystem: Ecosystem::NuGet,
             name: package.id,

@@ -21,7 +21,8 @@ use tokio::sync::OnceCell;
 use crate::advisories::Notice;
 use crate::ecosystem::Release;
 use crate::formats::{Document, Files, Format, PomStore};
-use crate::inventory::{Dependency, Inventory, Manifest, Placement, Role};
+use crate::inventory::Inventory;
+use crate::manifest::{Dependency, Manifest, ManifestKind, Placement};
 use crate::registries::Registries;
 use crate::{AuditSettings, Ecosystem, ToolPolicy};
 
@@ -45,7 +46,7 @@ impl From<std::io::Error> for ToolError {
 }
 
 /// What one tool made of one manifest.
-struct Outcome {
+struct ToolOutput {
     /// What would install today, if the manifest left that open.
     resolved: Option<Manifest>,
     reported: Result<Vec<(Release, Notice)>, ToolError>,
@@ -82,7 +83,11 @@ pub(crate) async fn run(
         sandbox: OnceCell::new(),
         pip_audit: OnceCell::new(),
     };
-    let due = inventory.manifests.iter().enumerate().filter(|(_, it)| is_due(it, settings));
+    let due = inventory
+        .manifests
+        .iter()
+        .enumerate()
+        .filter(|(_, manifest)| should_run(manifest, settings));
     let runs = due.enumerate().map(|(count, (index, manifest))| {
         let context = &context;
         async move { (index, context.run(manifest, count).await) }
@@ -91,8 +96,8 @@ pub(crate) async fn run(
     let outcomes: Vec<_> = stream::iter(runs).buffered(CONCURRENT_RUNS).collect().await;
     let mut report = ToolReport::default();
     for (index, outcome) in outcomes {
-        let Outcome { resolved, reported } =
-            outcome.unwrap_or_else(|error| Outcome { resolved: None, reported: Err(error) });
+        let ToolOutput { resolved, reported } =
+            outcome.unwrap_or_else(|error| ToolOutput { resolved: None, reported: Err(error) });
         let manifest = &mut inventory.manifests[index];
         let (path, tool) = (&manifest.path, tool_name(manifest.ecosystem).unwrap_or_default());
         match reported {
@@ -125,32 +130,42 @@ fn tool_name(ecosystem: Ecosystem) -> Option<&'static str> {
 }
 
 /// Whether only a resolver can say what `manifest` installs.
-fn is_open(manifest: &Manifest) -> bool {
-    manifest.lacks_lock()
-        || manifest.role == Role::Lock
+fn needs_resolving(manifest: &Manifest) -> bool {
+    manifest.lacks_lockfile()
+        || manifest.kind == ManifestKind::Lock
             && manifest.ecosystem == Ecosystem::PyPi
             && manifest.dependencies.iter().any(Dependency::is_unpinned)
 }
 
-fn is_due(manifest: &Manifest, settings: &AuditSettings) -> bool {
-    let has_packages = || match manifest.ecosystem {
-        Ecosystem::NuGet => manifest.role == Role::Declaration && !manifest.dependencies.is_empty(),
-        _ => manifest.releases().next().is_some(),
-    };
-    let wanted = match settings.tools {
+fn should_run(manifest: &Manifest, settings: &AuditSettings) -> bool {
+    let has_tool = tool_name(manifest.ecosystem).is_some() && !manifest.is_standalone;
+    if !has_tool || manifest.placement != Placement::Project {
+        return false;
+    }
+    match settings.tools {
         ToolPolicy::Never => false,
-        ToolPolicy::Always => is_open(manifest) || has_packages(),
+        ToolPolicy::Always => needs_resolving(manifest) || has_packages(manifest),
         ToolPolicy::Auto => {
             let has_registry = settings.default_registries.contains_key(&manifest.ecosystem);
-            is_open(manifest) && !settings.offline && (has_registry || settings.uses_public_hosts())
+            needs_resolving(manifest)
+                && !settings.offline
+                && (has_registry || settings.uses_public_hosts())
         }
-    };
-    let has_tool = tool_name(manifest.ecosystem).is_some() && !manifest.stands_alone;
-    wanted && has_tool && manifest.placement == Placement::Project
+    }
+}
+
+fn has_packages(manifest: &Manifest) -> bool {
+    match manifest.ecosystem {
+        // `dotnet` takes a project file, never its lockfile.
+        Ecosystem::NuGet => {
+            manifest.kind == ManifestKind::Declaration && !manifest.dependencies.is_empty()
+        }
+        _ => manifest.releases().next().is_some(),
+    }
 }
 
 impl Context<'_> {
-    async fn run(&self, manifest: &Manifest, earlier_runs: usize) -> Result<Outcome, ToolError> {
+    async fn run(&self, manifest: &Manifest, earlier_runs: usize) -> Result<ToolOutput, ToolError> {
         if self.settings.offline {
             return Err(ToolError::Unavailable("the scan is offline".into()));
         }
@@ -183,23 +198,30 @@ impl Context<'_> {
 /// A lockfile that exists only in memory. Each package is placed at the line of `declaration`
 /// that brings it in.
 fn resolution_of(declaration: &Manifest, mut packages: Vec<Dependency>) -> Manifest {
-    let name = |dependency: &Dependency| declaration.ecosystem.canonical_name(&dependency.name);
-    let declared: HashMap<_, _> =
-        declaration.dependencies.iter().map(|it| (name(it), it)).collect();
-    for package in packages.iter_mut().filter(|package| package.direct == Some(true)) {
-        package.scope = package.scope.or(declared.get(&name(package)).and_then(|it| it.scope));
+    let ecosystem = declaration.ecosystem;
+    let declared: HashMap<String, &Dependency> = declaration
+        .dependencies
+        .iter()
+        .map(|dependency| (ecosystem.canonical_name(&dependency.name), dependency))
+        .collect();
+    for package in packages.iter_mut().filter(|package| package.is_direct()) {
+        if let Some(dependency) = declared.get(&ecosystem.canonical_name(&package.name)) {
+            package.scope = package.scope.or(dependency.scope);
+        }
     }
     crate::inventory::trace(&mut packages);
-    let top = Location::line(declaration.path.clone(), 1);
-    let places: Vec<_> = (packages.iter())
-        .map(|package| {
-            let chain = std::iter::successors(Some(package), |it| packages.get(it.parent?));
-            let root = chain.last().and_then(|root| declared.get(&name(root)));
-            root.map_or(&top, |root| &root.location).clone()
-        })
-        .collect();
-    packages.iter_mut().zip(places).for_each(|(package, place)| package.location = place);
-    let empty = Manifest::new(declaration.path.clone(), declaration.ecosystem, Role::Lock);
+
+    for index in 0..packages.len() {
+        let mut root = &packages[index];
+        while let Some(parent) = root.parent {
+            root = &packages[parent];
+        }
+        packages[index].location = match declared.get(&ecosystem.canonical_name(&root.name)) {
+            Some(dependency) => dependency.location.clone(),
+            None => Location::line(declaration.path.clone(), 1),
+        };
+    }
+    let empty = Manifest::new(declaration.path.clone(), ecosystem, ManifestKind::Lock);
     Manifest { dependencies: packages, ..empty }
 }
 

@@ -11,11 +11,13 @@ use serde_json::{Map, Value, json};
 use smith_finding::Scope;
 
 use super::sandbox::{Job, Routes, Sandbox, installation_of, interpreter};
-use super::{Context, Outcome, ToolError, is_open, notice_from, releases_of, resolution_of};
+use super::{
+    Context, ToolError, ToolOutput, needs_resolving, notice_from, releases_of, resolution_of,
+};
 use crate::Ecosystem;
 use crate::advisories::{Notice, Range};
 use crate::ecosystem::Release;
-use crate::inventory::{Manifest, Selection};
+use crate::manifest::{Manifest, VersionSpec};
 
 const SETTINGS: &str = "ignore-scripts=true\nlegacy-peer-deps=true\nfetch-retries=0\n\
                         update-notifier=false\ngit=/bin/false\ncafile=/etc/ssl/certs/ca-certificates.crt\n";
@@ -38,13 +40,13 @@ pub(super) async fn run(
     manifest: &Manifest,
     sandbox: &Sandbox,
     context: &Context<'_>,
-) -> Result<Outcome, ToolError> {
+) -> Result<ToolOutput, ToolError> {
     let node = interpreter("node", ["-p", "process.execPath"]).await?;
     super::sandbox::find_program("npm")?;
     let installation = installation_of(&node);
     let mut resolved = None;
-    if is_open(manifest) {
-        let output = sandbox.run(resolving(manifest, installation.clone(), context)).await?;
+    if needs_resolving(manifest) {
+        let output = sandbox.run(resolve_job(manifest, installation.clone(), context)).await?;
         if !output.succeeded {
             return Err(output.failure());
         }
@@ -53,19 +55,19 @@ pub(super) async fn run(
     }
     let releases = releases_of(manifest, resolved.as_ref());
     let reported =
-        sandbox.run(auditing(&releases, installation, context)).await.and_then(|output| {
+        sandbox.run(audit_job(&releases, installation, context)).await.and_then(|output| {
             let report = serde_json::from_str(&output.stdout).map_err(|_| output.failure())?;
             Ok(notices(&report, &releases))
         });
-    Ok(Outcome { resolved, reported })
+    Ok(ToolOutput { resolved, reported })
 }
 
-fn resolving(manifest: &Manifest, installation: Vec<PathBuf>, context: &Context<'_>) -> Job {
+fn resolve_job(manifest: &Manifest, installation: Vec<PathBuf>, context: &Context<'_>) -> Job {
     let mut package = json!({"dependencies": {}, "devDependencies": {}});
     let mut taken = std::collections::HashSet::new();
     for (number, dependency) in manifest.dependencies.iter().enumerate() {
-        let (Selection::Pinned(range) | Selection::Range(range) | Selection::Wildcard(range)) =
-            &dependency.selection
+        let (VersionSpec::Pinned(range) | VersionSpec::Range(range) | VersionSpec::Wildcard(range)) =
+            &dependency.spec
         else {
             continue;
         };
@@ -103,7 +105,7 @@ fn resolving(manifest: &Manifest, installation: Vec<PathBuf>, context: &Context<
 }
 
 /// Every release becomes an aliased direct dependency, so any kind of lockfile can be audited.
-fn auditing(releases: &[Release], installation: Vec<PathBuf>, context: &Context<'_>) -> Job {
+fn audit_job(releases: &[Release], installation: Vec<PathBuf>, context: &Context<'_>) -> Job {
     let mut dependencies = Map::new();
     let mut packages = Map::new();
     for (number, Release { name, version, .. }) in releases.iter().enumerate() {
@@ -116,7 +118,7 @@ fn auditing(releases: &[Release], installation: Vec<PathBuf>, context: &Context<
     let lock = json!({"lockfileVersion": 3, "packages": packages});
     let mut routes = Routes::default();
     let registry = context.registries.configured(Ecosystem::Npm);
-    let registry = registry.map(|it| format!("registry={}\n", routes.address_of(&it)));
+    let registry = registry.map(|registry| format!("registry={}\n", routes.address_of(&registry)));
     Job {
         files: vec![
             ("package.json".into(), package.to_string()),
@@ -136,7 +138,7 @@ fn notices(report: &Report, releases: &[Release]) -> Vec<(Release, Notice)> {
     for release in releases {
         let Ok(version) = nodejs_semver::Version::parse(&release.version) else { continue };
         let advisories =
-            report.vulnerabilities.get(&release.name).into_iter().flat_map(|it| &it.via);
+            report.vulnerabilities.get(&release.name).into_iter().flat_map(|package| &package.via);
         for advisory in advisories.filter(|advisory| advisory.is_object()) {
             let text = |key: &str| advisory[key].as_str().unwrap_or_default();
             let range = nodejs_semver::Range::parse(text("range"));

@@ -11,12 +11,12 @@ use smith_finding::truncated;
 use tokio::process::Command;
 use url::Url;
 
-use super::sandbox::{Job, Routes, Sandbox, complaint};
-use super::{Context, Outcome, ToolError, is_open, releases_of, resolution_of};
+use super::sandbox::{Job, Routes, Sandbox, error_summary};
+use super::{Context, ToolError, ToolOutput, needs_resolving, releases_of, resolution_of};
 use crate::advisories::{Notice, Range};
 use crate::ecosystem::Release;
 use crate::formats::requirement_name;
-use crate::inventory::{Dependency, Manifest, Selection};
+use crate::manifest::{Dependency, Manifest, VersionSpec};
 use crate::registries::Registry;
 use crate::version::Version;
 use crate::{AuditSettings, Ecosystem};
@@ -68,17 +68,17 @@ pub(super) async fn run(
     manifest: &Manifest,
     sandbox: &Sandbox,
     context: &Context<'_>,
-) -> Result<Outcome, ToolError> {
+) -> Result<ToolOutput, ToolError> {
     let folder = context.pip_audit.get_or_init(|| install(&sandbox.python, context.settings)).await;
     let folder = folder.as_ref().map_err(Clone::clone)?;
     let mut resolved = None;
-    if is_open(manifest) {
-        let output = sandbox.run(resolving(manifest, job(folder, sandbox), context)).await?;
+    if needs_resolving(manifest) {
+        let output = sandbox.run(resolve_job(manifest, job(folder, sandbox), context)).await?;
         let installation = serde_json::from_str(&output.stdout).map_err(|_| output.failure())?;
         resolved = Some(resolution_of(manifest, packages(&installation, manifest)));
     }
     let reported = audit(releases_of(manifest, resolved.as_ref()), folder, sandbox, context).await;
-    Ok(Outcome { resolved, reported })
+    Ok(ToolOutput { resolved, reported })
 }
 
 /// Installs pip-audit, and with it a current pip, once for each Python.
@@ -110,7 +110,7 @@ async fn install(python: &Path, settings: &AuditSettings) -> Result<PathBuf, Too
     let output = tokio::time::timeout(settings.tool_timeout, output).await;
     let output = output.map_err(|_| ToolError::TimedOut(settings.tool_timeout))??;
     if !output.status.success() {
-        let why = complaint(&String::from_utf8_lossy(&output.stderr));
+        let why = error_summary(&String::from_utf8_lossy(&output.stderr));
         return Err(ToolError::Unavailable(format!("it cannot be installed: {why}")));
     }
     match std::fs::rename(staging.path().join("packages"), &folder) {
@@ -128,7 +128,7 @@ fn job(folder: &Path, sandbox: &Sandbox) -> Job {
     }
 }
 
-fn resolving(manifest: &Manifest, job: Job, context: &Context<'_>) -> Job {
+fn resolve_job(manifest: &Manifest, job: Job, context: &Context<'_>) -> Job {
     let mut routes = Routes::default();
     let mut arguments = Vec::new();
     let mut has_main_index = false;
@@ -138,11 +138,11 @@ fn resolving(manifest: &Manifest, job: Job, context: &Context<'_>) -> Job {
         arguments.push(format!("{option}={}", routes.address_of(&registry)));
     }
     let from_registry =
-        |it: &&Dependency| !matches!(it.selection, Selection::Local | Selection::External);
-    let requirements = manifest.dependencies.iter().filter(from_registry).map(|dependency| {
-        let pin = match &dependency.selection {
-            Selection::Pinned(version) => format!("=={version}"),
-            Selection::Range(range) if range != "*" => range.clone(),
+        manifest.dependencies.iter().filter(|dependency| dependency.is_from_registry());
+    let requirements = from_registry.map(|dependency| {
+        let pin = match &dependency.spec {
+            VersionSpec::Pinned(version) => format!("=={version}"),
+            VersionSpec::Range(range) if range != "*" => range.clone(),
             _ => String::new(),
         };
         dependency.requirement.clone().unwrap_or_else(|| format!("{}{pin}", dependency.name))
@@ -154,16 +154,25 @@ fn resolving(manifest: &Manifest, job: Job, context: &Context<'_>) -> Job {
 }
 
 fn packages(Installation { install }: &Installation, manifest: &Manifest) -> Vec<Dependency> {
-    let canonical = |name: &str| Ecosystem::PyPi.canonical_name(name);
-    let indexes: HashMap<_, _> =
-        install.iter().map(|it| canonical(&it.metadata.name)).zip(0..).collect();
+    let indexes: HashMap<_, _> = install
+        .iter()
+        .map(|package| Ecosystem::PyPi.canonical_name(&package.metadata.name))
+        .zip(0..)
+        .collect();
     let packages = install.iter().map(|Installed { requested, metadata }| {
-        let needs = metadata.requires_dist.iter().map(|it| canonical(requirement_name(it)));
+        let needs = metadata
+            .requires_dist
+            .iter()
+            .map(|need| Ecosystem::PyPi.canonical_name(requirement_name(need)));
         let location = smith_finding::Location::line(manifest.path.clone(), 1);
         Dependency {
             direct: Some(*requested),
             needs: needs.filter_map(|name| indexes.get(&name).copied()).collect(),
-            ..Dependency::new(&metadata.name, Selection::Pinned(metadata.version.clone()), location)
+            ..Dependency::new(
+                &metadata.name,
+                VersionSpec::Pinned(metadata.version.clone()),
+                location,
+            )
         }
     });
     packages.collect()
@@ -182,9 +191,11 @@ async fn audit(
     while !pending.is_empty() {
         // pip-audit takes one version of a package at a time.
         let mut round = BTreeMap::new();
-        pending =
-            pending.into_iter().filter_map(|it| round.insert(it.canonical_name(), it)).collect();
-        let output = sandbox.run(auditing(&round, job(folder, sandbox), service.as_ref())).await?;
+        pending = pending
+            .into_iter()
+            .filter_map(|release| round.insert(release.canonical_name(), release))
+            .collect();
+        let output = sandbox.run(audit_job(&round, job(folder, sandbox), service.as_ref())).await?;
         let report: Report = serde_json::from_str(&output.stdout).map_err(|_| output.failure())?;
         for Audited { name, vulns } in report.dependencies {
             let (Some(release), Some(vulnerabilities)) = (round.get(&name), vulns) else {
@@ -192,7 +203,9 @@ async fn audit(
             };
             skipped_all = false;
             notices.extend(
-                vulnerabilities.into_iter().map(|it| (release.clone(), notice(release, it))),
+                vulnerabilities
+                    .into_iter()
+                    .map(|vulnerability| (release.clone(), notice(release, vulnerability))),
             );
         }
     }
@@ -203,7 +216,7 @@ async fn audit(
     }
 }
 
-fn auditing(releases: &BTreeMap<String, Release>, job: Job, osv: Option<&Url>) -> Job {
+fn audit_job(releases: &BTreeMap<String, Release>, job: Job, osv: Option<&Url>) -> Job {
     let pins = releases.iter().map(|(name, release)| format!("{name}=={}\n", release.version));
     let mut routes = Routes::default();
     let arguments = osv.into_iter().flat_map(|url| {
@@ -220,10 +233,16 @@ fn auditing(releases: &BTreeMap<String, Release>, job: Job, osv: Option<&Url>) -
 }
 
 fn notice(release: &Release, vulnerability: Vulnerability) -> Notice {
-    let order = |version: &str| Version::parse(Ecosystem::PyPi, version);
-    let later = vulnerability.fix_versions.iter().filter(|it| order(it) > order(&release.version));
+    // A vulnerability may be fixed on several release lines, of which the next one up matters.
+    let installed = Version::parse(Ecosystem::PyPi, &release.version);
+    let next_fix = vulnerability
+        .fix_versions
+        .iter()
+        .map(|text| (Version::parse(Ecosystem::PyPi, text), text))
+        .filter(|(version, _)| *version > installed)
+        .min();
     Notice {
-        ranges: later.min_by_key(|it| order(it)).map(|it| Range::below(it)).into_iter().collect(),
+        ranges: Vec::from_iter(next_fix.map(|(_, text)| Range::below(text))),
         summary: truncated(&vulnerability.description, 200).into_owned(),
         versions: vec![release.version.clone()],
         id: vulnerability.id,

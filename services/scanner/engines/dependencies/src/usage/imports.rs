@@ -87,24 +87,27 @@ fn words_of(line: &str) -> Vec<String> {
 }
 
 fn modules(ecosystem: Ecosystem, line: &str) -> Vec<&str> {
-    let after = |keywords: &[&str]| keywords.iter().find_map(|keyword| line.strip_prefix(keyword));
     let module = match ecosystem {
         Ecosystem::Npm => return javascript(line),
         Ecosystem::Cargo => return rust(line),
         Ecosystem::PyPi => match line.strip_prefix("import ") {
             Some(list) => return list.split(',').map(path_at).collect(),
-            None => after(&["from "]).filter(|rest| rest.contains(" import")).map(path_at),
+            None => after(line, &["from "]).filter(|rest| rest.contains(" import")).map(path_at),
         },
-        Ecosystem::Go | Ecosystem::Pub => after(&["import ", "export "]).and_then(first_string),
-        Ecosystem::RubyGems => after(&["require ", "require("]).and_then(first_string),
-        Ecosystem::Maven | Ecosystem::Swift => after(&["import static ", "import "]).map(path_at),
-        Ecosystem::NuGet => {
-            after(&["global using ", "using static ", "using ", "open "]).map(path_at)
+        Ecosystem::Go | Ecosystem::Pub => {
+            after(line, &["import ", "export "]).and_then(first_string)
         }
-        Ecosystem::Packagist => after(&["use function ", "use "]).map(path_at),
-        Ecosystem::Hex => after(&["use ", "import ", "alias ", "require "]).map(path_at),
+        Ecosystem::RubyGems => after(line, &["require ", "require("]).and_then(first_string),
+        Ecosystem::Maven | Ecosystem::Swift => {
+            after(line, &["import static ", "import "]).map(path_at)
+        }
+        Ecosystem::NuGet => {
+            after(line, &["global using ", "using static ", "using ", "open "]).map(path_at)
+        }
+        Ecosystem::Packagist => after(line, &["use function ", "use "]).map(path_at),
+        Ecosystem::Hex => after(line, &["use ", "import ", "alias ", "require "]).map(path_at),
         Ecosystem::Conan => {
-            after(&["#include"]).and_then(|rest| rest.split(['<', '"', '>']).nth(1))
+            after(line, &["#include"]).and_then(|rest| rest.split(['<', '"', '>']).nth(1))
         }
         Ecosystem::Actions | Ecosystem::Conda | Ecosystem::Jsr => None,
     };
@@ -128,9 +131,7 @@ fn javascript(line: &str) -> Vec<&str> {
 
 /// Rust needs no import: any path may start with a crate.
 fn rust(line: &str) -> Vec<&str> {
-    let named =
-        ["use ", "pub use ", "extern crate "].iter().find_map(|start| line.strip_prefix(start));
-    if let Some(rest) = named {
+    if let Some(rest) = after(line, &["use ", "pub use ", "extern crate "]) {
         return vec![path_at(rest.trim_start_matches(':'))];
     }
     let roots = line.match_indices("::").filter_map(|(end, _)| {
@@ -147,6 +148,12 @@ fn first_string(text: &str) -> Option<&str> {
 
 /// The qualified name with which `text` starts.
 fn path_at(text: &str) -> &str {
-    let is_in_path = |letter| is_in_word(letter) || letter == '.' || letter == '\\';
-    text.trim_start().split(|letter| !is_in_path(letter)).next().unwrap_or_default()
+    let mut pieces =
+        text.trim_start().split(|letter| !is_in_word(letter) && letter != '.' && letter != '\\');
+    pieces.next().unwrap_or_default()
+}
+
+/// The rest of `line`, if it starts with one of `keywords`.
+fn after<'t>(line: &'t str, keywords: &[&str]) -> Option<&'t str> {
+    keywords.iter().find_map(|keyword| line.strip_prefix(keyword))
 }

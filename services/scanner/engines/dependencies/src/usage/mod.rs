@@ -13,11 +13,11 @@ use smith_finding::{Location, RepoPath, Usage, UsageState};
 use smith_source::{Role, Tree};
 
 use self::imports::Import;
-use self::names::Names;
+use self::names::PackageModules;
 use crate::Ecosystem;
 use crate::advisories::{Notice, Symbol};
 use crate::ecosystem::Release;
-use crate::inventory::{Manifest, folders_upward};
+use crate::manifest::{Manifest, folders_upward};
 
 /// A larger source file is a bundle or data.
 const MAX_SOURCE_BYTES: usize = 2 * 1024 * 1024;
@@ -69,7 +69,7 @@ impl<'t> ProductCode<'t> {
         let sources = self.languages.get(&release.ecosystem)?;
         let folder = sources.folder_served_by(manifest)?;
         let symbols: Vec<_> = notices.iter().flat_map(|notice| &notice.symbols).collect();
-        let names = Names::of(release, &symbols);
+        let names = PackageModules::of(release, &symbols);
         let mut uses = Vec::new();
         for (module, places) in sources.imports.iter().filter(|(module, _)| names.cover(module)) {
             let served = places.iter().filter(|(path, _)| path.as_str().starts_with(&folder));
@@ -89,12 +89,8 @@ impl<'t> ProductCode<'t> {
             }
         }
         // An advisory that names no function may be about any.
-        let names_all = notices.iter().all(|notice| {
-            let is_alias =
-                |other: &&Notice| other.id == notice.id || other.aliases.contains(&notice.id);
-            notices.iter().filter(is_alias).any(|alias| !alias.symbols.is_empty())
-        });
-        let state = if names_all { UsageState::NoCallFound } else { UsageState::Imported };
+        let all_name_functions = notices.iter().all(|notice| names_a_function(notice, notices));
+        let state = if all_name_functions { UsageState::NoCallFound } else { UsageState::Imported };
         Some(Usage {
             state,
             location: Some(Location::line(path.clone(), import.line)),
@@ -116,10 +112,12 @@ impl<'t> ProductCode<'t> {
             let relevant = uses
                 .iter()
                 .filter(|(_, module, _)| ecosystem != Ecosystem::Go || *module == symbol.module);
-            let bound: Vec<_> =
+            let imported_names: Vec<_> =
                 relevant.flat_map(|(.., import)| &import.words).map(String::as_str).collect();
-            let line = (!bound.is_empty()).then(|| line_of_call(&text, symbol, &bound))??;
-            Some((line, &symbol.name))
+            if imported_names.is_empty() {
+                return None;
+            }
+            Some((line_of_call(&text, symbol, &imported_names)?, &symbol.name))
         });
         let (line, name) = calls.min()?;
         let location = Some(Location::line(path.clone(), line));
@@ -140,24 +138,41 @@ impl Sources<'_> {
     }
 }
 
-/// `bound` are the words of the file's imports of the package. A function counts if it or its
-/// qualifier is among them, and a method counts on any receiver.
-fn line_of_call(text: &str, symbol: &Symbol, bound: &[&str]) -> Option<u32> {
-    let (function, owner) = symbol.function_and_type();
+/// Whether `notice`, or an alias of it among `all`, names the functions at fault.
+fn names_a_function(notice: &Notice, all: &[Notice]) -> bool {
+    all.iter()
+        .filter(|other| other.id == notice.id || other.aliases.contains(&notice.id))
+        .any(|alias| !alias.symbols.is_empty())
+}
+
+/// The first line that calls `symbol`. `imported_names` are the words of the file's imports of the package.
+fn line_of_call(text: &str, symbol: &Symbol, imported_names: &[&str]) -> Option<u32> {
+    let (function, _) = symbol.function_and_type();
     let opening = format!("{function}(");
-    let is_call = |before: &str| {
-        let Some(qualified) = before.strip_suffix('.').or(before.strip_suffix("::")) else {
-            return !before.ends_with(imports::is_in_word) && bound.contains(&function);
-        };
-        let qualifier =
-            qualified.rsplit(|letter| !imports::is_in_word(letter)).next().unwrap_or_default();
-        match owner {
-            Some(owner) => before.ends_with('.') || qualifier == owner,
-            None => bound.contains(&qualifier),
+    for (number, line) in imports::code_lines(text) {
+        if line
+            .match_indices(&opening)
+            .any(|(start, _)| is_call(&line[..start], symbol, imported_names))
+        {
+            return Some(number);
         }
+    }
+    None
+}
+
+/// Whether the name of `symbol` means that function where it follows the text `before`.
+///
+/// A function counts if it or its qualifier is `imported_names`. Types are not known, so a method counts on
+/// any receiver.
+fn is_call(before: &str, symbol: &Symbol, imported_names: &[&str]) -> bool {
+    let (function, owner) = symbol.function_and_type();
+    let Some(qualified) = before.strip_suffix('.').or(before.strip_suffix("::")) else {
+        return !before.ends_with(imports::is_in_word) && imported_names.contains(&function);
     };
-    let mut lines = imports::code_lines(text);
-    let (number, _) = lines
-        .find(|(_, line)| line.match_indices(&opening).any(|(start, _)| is_call(&line[..start])))?;
-    Some(number)
+    let qualifier =
+        qualified.rsplit(|letter| !imports::is_in_word(letter)).next().unwrap_or_default();
+    match owner {
+        Some(owner) => before.ends_with('.') || qualifier == owner,
+        None => imported_names.contains(&qualifier),
+    }
 }

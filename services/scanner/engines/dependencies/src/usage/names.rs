@@ -23,7 +23,7 @@ const PYTHON_MODULES: [(&str, &str); 14] = [
 ];
 
 /// The modules of one package.
-pub(super) struct Names {
+pub(super) struct PackageModules {
     ecosystem: Ecosystem,
     /// In lower case. A module belongs to the package if it is one of these, or lies below one.
     roots: Vec<String>,
@@ -31,7 +31,7 @@ pub(super) struct Names {
     word: Option<String>,
 }
 
-impl Names {
+impl PackageModules {
     pub(super) fn of(release: &Release, symbols: &[&Symbol]) -> Self {
         let (ecosystem, name) = (release.ecosystem, release.canonical_name().to_lowercase());
         let mut word = None;
@@ -70,17 +70,11 @@ impl Names {
         // To npm and Go a dot is part of a name: `lodash.merge` is not in `lodash`.
         let has_dotted_names = matches!(self.ecosystem, Ecosystem::Npm | Ecosystem::Go);
         let separators = if has_dotted_names { "/@" } else { "/.\\" };
-        let is_below = |root: &String| {
-            module.split_at_checked(root.len()).is_some_and(|(start, rest)| {
-                start.eq_ignore_ascii_case(root)
-                    && rest.chars().next().is_none_or(|next| separators.contains(next))
-            })
-        };
-        self.roots.iter().any(is_below)
+        self.roots.iter().any(|root| is_at_or_below(module, root, separators))
             && self.word.as_ref().is_none_or(|word| module.split('.').any(|part| part == word))
     }
 
-    /// Whether a package's name says enough about its modules for their absence to be worth a word.
+    /// Whether its modules follow from a package's name, so that finding no import means something.
     pub(super) fn are_reliable(&self) -> bool {
         use Ecosystem::{Cargo, Go, Npm, Pub, PyPi};
         matches!(self.ecosystem, Npm | PyPi | Cargo | Go | Pub) && self.roots[0] != "stdlib"
@@ -95,4 +89,10 @@ fn python_modules(name: &str) -> Vec<String> {
         [name].into_iter().chain(bare.into_iter().flatten()).filter(|stem| !stem.is_empty());
     let spellings = stems.flat_map(|stem| [stem.replace('-', "_"), stem.replace('-', ".")]);
     spellings.chain(known.map(|(_, module)| (*module).to_owned())).collect()
+}
+
+fn is_at_or_below(module: &str, root: &str, separators: &str) -> bool {
+    let Some((start, rest)) = module.split_at_checked(root.len()) else { return false };
+    start.eq_ignore_ascii_case(root)
+        && rest.chars().next().is_none_or(|next| separators.contains(next))
 }

@@ -5,9 +5,9 @@ use crate::project::Project;
 async fn findings(files: &[(&str, &str)]) -> Vec<String> {
     let findings = Project::new(files).audit().await.findings;
     assert!(!format!("{findings:?}").contains("hunter2"));
-    let lines = findings
-        .iter()
-        .map(|it| format!("{} {} {}", it.location.as_ref().unwrap(), it.rule, it.severity));
+    let lines = findings.iter().map(|finding| {
+        format!("{} {} {}", finding.location.as_ref().unwrap(), finding.rule, finding.severity)
+    });
     lines.collect()
 }
 

@@ -10,9 +10,9 @@ use smith_finding::Gap;
 
 use super::Package;
 use crate::formats::python::requirements::{included, option};
-use crate::formats::python::{by_address, requirement};
+use crate::formats::python::{requirement, spec_of_address};
 use crate::formats::{Document, FormatError};
-use crate::inventory::{Dependency, Manifest, Role};
+use crate::manifest::{Dependency, Manifest, ManifestKind};
 
 #[derive(Deserialize)]
 struct Environment {
@@ -35,17 +35,17 @@ struct PipList {
 pub(super) fn read(document: &Document<'_>, manifest: &mut Manifest) -> Result<(), FormatError> {
     if !document.text.lines().any(|line| line.starts_with("dependencies:")) {
         // Many other tools have a file of such a name.
-        manifest.role = Role::Settings;
+        manifest.kind = ManifestKind::Settings;
         return Ok(());
     }
     for environment in document.yaml::<Environment>()? {
         for channel in environment.channels.iter().flatten() {
-            manifest.downloads_from(&channel.value, &document.place_of(channel));
+            manifest.check_download_url(&channel.value, &document.place_of(channel));
         }
         for item in environment.dependencies.iter().flatten() {
             match &item.value {
                 Item::Conda(request) => {
-                    Package::asked(request).add_to(manifest, document.place_of(item));
+                    Package::from_request(request).add_to(manifest, document.place_of(item));
                 }
                 Item::Pip(list) => {
                     for line in list.pip.iter().flatten() {
@@ -55,7 +55,7 @@ pub(super) fn read(document: &Document<'_>, manifest: &mut Manifest) -> Result<(
             }
         }
         if environment.prefix.is_none() {
-            manifest.note_lack_of_lock();
+            manifest.note_missing_lockfile();
         }
     }
     Ok(())
@@ -74,14 +74,14 @@ fn read_pip_line(document: &Document<'_>, line: &Spanned<String>, manifest: &mut
             return;
         }
         Some(("-e" | "--editable", address)) => address,
-        Some((_, value)) => return manifest.downloads_from(value, &location),
+        Some((_, value)) => return manifest.check_download_url(value, &location),
         None => match requirement(&line.value, location.clone(), manifest) {
             Some(dependency) => return manifest.dependencies.push(dependency),
             None => &line.value,
         },
     };
-    manifest.downloads_from(address, &location);
-    manifest.add(Dependency::new("an unnamed package", by_address(address), location));
+    manifest.check_download_url(address, &location);
+    manifest.add(Dependency::new("an unnamed package", spec_of_address(address), location));
 }
 
 // An untagged enum would be read from a copy, which has lost the lines.

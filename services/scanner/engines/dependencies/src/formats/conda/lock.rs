@@ -8,15 +8,15 @@ use smith_finding::Scope;
 use super::{Package, distribution_name};
 use crate::formats::document::Entries;
 use crate::formats::{Document, FormatError};
-use crate::inventory::{Dependency, Manifest, Role, Selection};
+use crate::manifest::{Dependency, Manifest, ManifestKind, VersionSpec};
 
 #[derive(Deserialize)]
 struct Lock {
-    package: Vec<Entry>,
+    package: Vec<LockedPackage>,
 }
 
 #[derive(Deserialize)]
-struct Entry {
+struct LockedPackage {
     name: Spanned<String>,
     version: String,
     manager: String,
@@ -32,28 +32,26 @@ pub(super) fn read_unified(
     manifest: &mut Manifest,
 ) -> Result<(), FormatError> {
     if !document.text.lines().any(|line| line.starts_with("package:")) {
-        manifest.role = Role::Settings;
+        manifest.kind = ManifestKind::Settings;
         return Ok(());
     }
     for entry in document.yaml::<Lock>()?.iter().flat_map(|lock| &lock.package) {
         let (name, location) = (entry.name.value.as_str(), document.place_of(&entry.name));
-        manifest.downloads_from(&entry.url, &location);
+        manifest.check_download_url(&entry.url, &location);
         let scope = match entry.category.as_deref() {
             Some("main") => Some(Scope::Production),
             Some("dev") => Some(Scope::Development),
             _ => None,
         };
-        let selection = Selection::Pinned(entry.version.clone());
+        let spec = VersionSpec::Pinned(entry.version.clone());
         if entry.manager == "pip" {
-            let selection =
-                if entry.url.starts_with("git") { Selection::External } else { selection };
-            manifest.add(Dependency { scope, ..Dependency::new(name, selection, location) });
+            let spec = if entry.url.starts_with("git") { VersionSpec::External } else { spec };
+            manifest.add(Dependency { scope, ..Dependency::new(name, spec, location) });
             continue;
         }
         let needs_python = entry.dependencies.iter().any(|(need, _)| need == "python");
         let pypi_name = (needs_python && name != "python_abi").then(|| distribution_name(name));
-        Package { name, selection, build: None }.add_as(pypi_name, manifest, location).scope =
-            scope;
+        Package { name, spec, build: None }.add_as(pypi_name, manifest, location).scope = scope;
     }
     Ok(())
 }
@@ -69,15 +67,15 @@ pub(super) fn read_explicit(
         if let Some((name, address)) =
             line.strip_prefix("# pip ").and_then(|pip| pip.split_once(" @ "))
         {
-            let selection =
-                released_version(address).map_or(Selection::External, Selection::Pinned);
-            manifest.add(Dependency::new(name, selection, location));
+            let spec = released_version(address).map_or(VersionSpec::External, VersionSpec::Pinned);
+            manifest.add(Dependency::new(name, spec, location));
         } else if line.contains("://") && !line.starts_with('#') {
-            manifest.downloads_from(line, &location);
-            let package = Package::at(line).ok_or_else(|| document.error(line, "not a package"))?;
+            manifest.check_download_url(line, &location);
+            let package =
+                Package::from_url(line).ok_or_else(|| document.error(line, "not a package"))?;
             package.add_to(manifest, location);
         } else if line.starts_with(|letter: char| letter.is_alphanumeric() || letter == '_') {
-            Package::asked(line).add_to(manifest, location);
+            Package::from_request(line).add_to(manifest, location);
         }
     }
     Ok(())

@@ -11,7 +11,7 @@ use smith_finding::{Location, RepoPath};
 
 use super::Reader;
 use crate::Ecosystem;
-use crate::inventory::{Dependency, Manifest, Selection};
+use crate::manifest::{Dependency, Manifest, VersionSpec};
 
 /// Well-known distributions that conda's channels call otherwise. Only `pixi.lock` records this.
 const PYPI_NAMES: [(&str, &str); 12] = [
@@ -46,24 +46,24 @@ pub(super) fn reader_for(path: &RepoPath) -> Option<Reader> {
 /// A package of a conda channel.
 struct Package<'t> {
     name: &'t str,
-    selection: Selection,
+    spec: VersionSpec,
     /// Such as `py311h38be061_0`.
     build: Option<&'t str>,
 }
 
 impl<'t> Package<'t> {
     /// From an address that ends in `name-version-build.conda`.
-    fn at(address: &'t str) -> Option<Self> {
+    fn from_url(address: &'t str) -> Option<Self> {
         let file = address.split('#').next()?.rsplit('/').next()?;
         let stem = file.strip_suffix(".conda").or(file.strip_suffix(".tar.bz2"))?;
         let (rest, build) = stem.rsplit_once('-')?;
         let (name, version) = rest.rsplit_once('-')?;
-        let selection = Selection::Pinned(version.replace("%21", "!").replace("%2B", "+"));
-        Some(Self { name, selection, build: Some(build) })
+        let spec = VersionSpec::Pinned(version.replace("%21", "!").replace("%2B", "+"));
+        Some(Self { name, spec, build: Some(build) })
     }
 
     /// From a request such as `channel::name=1.2.3=build`, `name 1.2.*` or `name>=1`.
-    fn asked(request: &'t str) -> Self {
+    fn from_request(request: &'t str) -> Self {
         let request = request.rsplit("::").next().unwrap_or(request).trim();
         let name_end = request.find(|letter| " =<>!~[".contains(letter)).unwrap_or(request.len());
         let (name, constraint) = request.split_at(name_end);
@@ -80,9 +80,9 @@ impl<'t> Package<'t> {
             constraint.starts_with("==") || build.is_some() || version.split('.').count() > 2;
         if is_plain && is_whole {
             let build = build.filter(|build| !build.contains('*'));
-            return Self { name, selection: Selection::Pinned(version.to_owned()), build };
+            return Self { name, spec: VersionSpec::Pinned(version.to_owned()), build };
         }
-        Self { name, selection: Selection::Range(constraint.to_owned()), build: None }
+        Self { name, spec: VersionSpec::Range(constraint.to_owned()), build: None }
     }
 
     /// Its name on PyPI, as far as its own name and its build tell.
@@ -113,7 +113,7 @@ impl<'t> Package<'t> {
         let part =
             manifest.part(if pypi_name.is_some() { Ecosystem::PyPi } else { Ecosystem::Conda });
         let name = pypi_name.unwrap_or(self.name);
-        let index = part.add(Dependency::new(name, self.selection, location));
+        let index = part.add(Dependency::new(name, self.spec, location));
         &mut part.dependencies[index]
     }
 }

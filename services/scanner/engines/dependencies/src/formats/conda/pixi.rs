@@ -7,20 +7,22 @@ use serde_saphyr::Spanned;
 
 use super::{Package, distribution_name};
 use crate::Ecosystem;
-use crate::formats::python::{by_address, by_source, by_specifiers, requirement_name};
+use crate::formats::python::{
+    requirement_name, spec_of_address, spec_of_source, spec_of_specifiers,
+};
 use crate::formats::toml_node::Node;
 use crate::formats::{Document, FormatError};
-use crate::inventory::{Dependency, Manifest, Selection};
+use crate::manifest::{Dependency, Manifest, VersionSpec};
 
 #[derive(Deserialize)]
 struct Lock {
-    packages: Vec<Spanned<Entry>>,
+    packages: Vec<Spanned<LockedPackage>>,
 }
 
 /// From version 6 the address is under `conda` or `pypi`. Before, it was `url` beside a `kind`.
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Entry {
+struct LockedPackage {
     conda: Option<String>,
     pypi: Option<String>,
     url: Option<String>,
@@ -45,18 +47,18 @@ pub(crate) fn read_lock(
         let address =
             [&entry.conda, &entry.pypi, &entry.url, &entry.path].into_iter().flatten().next();
         let address = address.map_or("", String::as_str);
-        manifest.downloads_from(address, &location);
-        if let Some(package) = Package::at(address) {
+        manifest.check_download_url(address, &location);
+        if let Some(package) = Package::from_url(address) {
             let pypi_name = entry.pypi_name(package.name);
             package.add_as(pypi_name, manifest, location);
         } else {
             let is_release = address.starts_with("http") && entry.conda.is_none();
-            let selection = if is_release {
-                Selection::Pinned(entry.version.clone())
+            let spec = if is_release {
+                VersionSpec::Pinned(entry.version.clone())
             } else {
-                by_address(address)
+                spec_of_address(address)
             };
-            manifest.add(Dependency::new(&entry.name, selection, location));
+            manifest.add(Dependency::new(&entry.name, spec, location));
         }
         needs.resize(manifest.dependencies.len(), &entry.depends);
     }
@@ -64,7 +66,7 @@ pub(crate) fn read_lock(
     Ok(())
 }
 
-impl Entry {
+impl LockedPackage {
     fn pypi_name<'t>(&'t self, conda_name: &'t str) -> Option<&'t str> {
         if let Some(purls) = &self.purls {
             let names = purls.iter().filter_map(|purl| purl.strip_prefix("pkg:pypi/"));
@@ -83,7 +85,7 @@ fn connect(packages: &mut [Dependency], needs: &[&Vec<String>]) {
     for (index, package) in packages.iter().enumerate() {
         let known =
             indexes.entry(Ecosystem::PyPi.canonical_name(&package.name)).or_insert(Some(index));
-        known.take_if(|first| packages[*first].selection != package.selection);
+        known.take_if(|first| packages[*first].spec != package.spec);
     }
     for (package, needs) in packages.iter_mut().zip(needs) {
         for need in needs.iter().filter(|need| !need.contains("extra ==")) {
@@ -115,14 +117,12 @@ pub(crate) fn read_manifest(
         for (name, request) in section.get("pypi-dependencies").entries() {
             let specifiers = request.get("version").or(request).text().unwrap_or_default();
             let location = document.at(request.offset());
-            let selection = by_source(request, &location, manifest)
-                .unwrap_or_else(|| by_specifiers(specifiers));
-            manifest.add(Dependency {
-                direct: Some(true),
-                ..Dependency::new(name, selection, location)
-            });
+            let spec = spec_of_source(request, &location, manifest)
+                .unwrap_or_else(|| spec_of_specifiers(specifiers));
+            manifest
+                .add(Dependency { direct: Some(true), ..Dependency::new(name, spec, location) });
         }
     }
-    manifest.note_lack_of_lock();
+    manifest.note_missing_lockfile();
     Ok(())
 }

@@ -2,10 +2,10 @@
 
 use smith_finding::{Gap, RepoPath, Scope};
 
-use super::selection;
+use super::spec;
 use crate::formats::toml_node::Node;
 use crate::formats::{Document, FormatError};
-use crate::inventory::{Dependency, Manifest, Selection};
+use crate::manifest::{Dependency, Manifest, VersionSpec};
 
 const QUOTES: [char; 2] = ['"', '\''];
 
@@ -25,17 +25,17 @@ pub(crate) fn read_lock(
     manifest: &mut Manifest,
 ) -> Result<(), FormatError> {
     let file = document.path.file_name();
-    manifest.stands_alone = locks_only_plugins(&document.path);
+    manifest.is_standalone = locks_only_plugins(&document.path);
     let lines = document.text.lines().map(str::trim);
-    for line in
-        lines.filter(|it| !it.is_empty() && !it.starts_with('#') && !it.starts_with("empty="))
+    for line in lines
+        .filter(|line| !line.is_empty() && !line.starts_with('#') && !line.starts_with("empty="))
     {
         let (coordinates, configurations) = line.split_once('=').unwrap_or((line, file));
         let (name, version) = split(coordinates)
             .ok_or_else(|| document.error(line, "not `group:artifact:version`"))?;
-        let ships = !manifest.stands_alone && configurations.split(',').any(ships);
+        let ships = !manifest.is_standalone && configurations.split(',').any(ships);
         let dependency =
-            Dependency::new(name, Selection::Pinned(version.into()), document.locate(line));
+            Dependency::new(name, VersionSpec::Pinned(version.into()), document.locate(line));
         manifest.dependencies.push(Dependency { scope: Some(scope(ships)), ..dependency });
     }
     Ok(())
@@ -52,7 +52,7 @@ pub(crate) fn read_script(
     for statement in statements(&document.text) {
         let Some(configuration) = configuration(statement) else { continue };
         for (name, version) in coordinates(statement) {
-            let dependency = Dependency::new(name, selection(version), document.locate(version));
+            let dependency = Dependency::new(name, spec(version), document.locate(version));
             manifest.dependencies.push(dependency.declared(scope(ships(configuration))));
         }
     }
@@ -87,31 +87,51 @@ fn statements(script: &str) -> Vec<&str> {
 fn configuration(statement: &str) -> Option<&str> {
     let mut pieces = statement.split(QUOTES);
     let lead = pieces.next()?;
-    let is_separator = |it: char| it.is_whitespace() || "(:=".contains(it);
-    let mut words = lead.split(is_separator).filter(|word| !word.is_empty());
+    let mut words = lead
+        .split(|letter: char| letter.is_whitespace() || "(:=".contains(letter))
+        .filter(|word| !word.is_empty());
     let Some(called) = words.next().filter(|&word| word != "add") else {
         // Kotlin also has `"api"(…)` and `add("api", …)`.
         return pieces.next().filter(|name| ships(name) || name.starts_with("test"));
     };
     let is_call = called.chars().all(char::is_alphanumeric)
         && !lead.strip_prefix(called)?.trim_start().starts_with(['=', ':']);
-    let is_between = |word| matches!(word, "platform" | "enforcedPlatform" | "group" | "name");
-    (is_call && called != "exclude" && words.all(is_between)).then_some(called)
+    let leads_to_coordinates =
+        words.all(|word| matches!(word, "platform" | "enforcedPlatform" | "group" | "name"));
+    (is_call && called != "exclude" && leads_to_coordinates).then_some(called)
 }
 
 /// Each `group:artifact` and its version, from whole strings or from named arguments.
 fn coordinates(statement: &str) -> Vec<(String, &str)> {
-    let pieces: Vec<_> = statement.split(QUOTES).collect();
-    let arguments = || pieces.chunks_exact(2).take_while(|pair| !pair[0].contains(['{', '/']));
-    let named = |key| {
-        let is_key = |lead: &str| lead.trim_end_matches([' ', ':', '=']).ends_with(key);
-        arguments().find(|pair| is_key(pair[0])).map(|pair| pair[1])
-    };
-    if let (Some(group), Some(name)) = (named("group"), named("name")) {
-        return vec![(format!("{group}:{name}"), named("version").unwrap_or(&name[..0]))];
+    let arguments = string_arguments(statement);
+    if let Some(group) = named_argument(&arguments, "group")
+        && let Some(name) = named_argument(&arguments, "name")
+    {
+        // A missing version is an empty slice of the text, so that its line can still be found.
+        let version = named_argument(&arguments, "version").unwrap_or(&name[..0]);
+        return vec![(format!("{group}:{name}"), version)];
     }
-    let whole = arguments().filter_map(|pair| split(pair[1]));
+    let whole = arguments.iter().filter_map(|(_, string)| split(string));
     whole.map(|(name, version)| (name.to_owned(), version)).collect()
+}
+
+/// Each string of `statement` after the code that leads up to it, until a block or a comment.
+fn string_arguments(statement: &str) -> Vec<(&str, &str)> {
+    let mut pieces = statement.split(QUOTES);
+    let mut arguments = Vec::new();
+    while let Some((lead, string)) = pieces.next().zip(pieces.next()) {
+        if lead.contains(['{', '/']) {
+            break;
+        }
+        arguments.push((lead, string));
+    }
+    arguments
+}
+
+fn named_argument<'t>(arguments: &[(&str, &'t str)], key: &str) -> Option<&'t str> {
+    let (_, string) =
+        arguments.iter().find(|(lead, _)| lead.trim_end_matches([' ', ':', '=']).ends_with(key))?;
+    Some(string)
 }
 
 pub(crate) fn read_catalog(
@@ -130,18 +150,20 @@ pub(crate) fn read_catalog(
         let own = library.get("version");
         let version = own.get("ref").text().map_or(own, |name| root.get("versions").get(name));
         let version = version.get("strictly").or(version.get("require")).or(version).text();
-        let by_parts =
-            || Some(format!("{}:{}", library.get("group").text()?, library.get("name").text()?));
-        let Some(module) =
-            library.get("module").or(library).text().map(str::to_owned).or_else(by_parts)
-        else {
-            continue;
-        };
+        let Some(module) = catalog_module(library) else { continue };
         let (name, version) = split(&module).unwrap_or((&module, version.unwrap_or_default()));
-        let dependency = Dependency::new(name, selection(version), document.at(library.offset()));
+        let dependency = Dependency::new(name, spec(version), document.at(library.offset()));
         manifest.dependencies.push(Dependency { direct: Some(true), ..dependency });
     }
     Ok(())
+}
+
+/// A catalog writes a library as one string, as a `module`, or as a `group` and a `name`.
+fn catalog_module(library: Node<'_>) -> Option<String> {
+    if let Some(module) = library.get("module").or(library).text() {
+        return Some(module.to_owned());
+    }
+    Some(format!("{}:{}", library.get("group").text()?, library.get("name").text()?))
 }
 
 /// `group:artifact` and the version, without a classifier or extension.

@@ -7,11 +7,10 @@ use smith_finding::{Gap, Scope, counted};
 
 use super::model::{Management, Model, Reactor};
 use super::pom::{Artifact, Pom, listed, sections, without_entities};
-use super::selection;
+use super::spec;
 use super::store::Coordinates;
-use crate::formats::xml::{self, children};
 use crate::formats::{Document, Files, FormatError};
-use crate::inventory::{Dependency, Manifest, Selection};
+use crate::manifest::{Dependency, Manifest, VersionSpec};
 
 /// Several times what the largest applications have.
 const MAX_PACKAGES: usize = 5000;
@@ -27,14 +26,12 @@ struct Unexplored {
 pub(crate) fn read(document: &Document<'_>, manifest: &mut Manifest) -> Result<(), FormatError> {
     let (document, files) = (&without_entities(document), document.files);
     let xml = document.xml()?;
-    for repository in
-        sections(xml.root_element()).flat_map(|section| listed(section, "repositories"))
-    {
-        for url in children(repository, "url") {
-            manifest.downloads_from(&xml::text(url), &document.at(url.range().start));
+    for repository in sections(xml.root()).flat_map(|section| listed(section, "repositories")) {
+        for url in repository.children_named("url") {
+            manifest.check_download_url(&url.text(), &document.at(url.offset()));
         }
     }
-    let model = Arc::new(Model::of(Arc::new(Pom::of(xml.root_element(), document)), files)?);
+    let model = Arc::new(Model::of(Arc::new(Pom::of(xml.root(), document)), files)?);
     manifest.name = Some(model.name());
     manifest.version = Some(model.expand("${project.version}")).filter(|text| !text.contains('$'));
     let management = Management::of(model.clone(), files);
@@ -78,9 +75,9 @@ fn add_direct(
             // A published pom is no place for a finding.
             let mut places = [set_at, artifact.location.clone()].into_iter();
             let location = places.find(|place| document.files.tree.contains(&place.path));
-            let selection =
-                if name.contains('$') { Selection::Range(version) } else { selection(&version) };
-            let dependency = Dependency::new(&name, selection, location.unwrap_or(document.at(0)));
+            let spec =
+                if name.contains('$') { VersionSpec::Range(version) } else { spec(&version) };
+            let dependency = Dependency::new(&name, spec, location.unwrap_or(document.at(0)));
             let index = manifest.add(dependency.declared(scope));
             added.push_back(Unexplored { index, exclusions: exclusions.clone() });
         }
@@ -102,7 +99,7 @@ fn add_transitive(
     let mut indexes: HashMap<String, usize> = names.zip(0..).collect();
     let mut missing = BTreeSet::new();
     while let Some(Unexplored { index, exclusions }) = pending.pop_front() {
-        let Dependency { name, selection: Selection::Pinned(version), location, .. } =
+        let Dependency { name, spec: VersionSpec::Pinned(version), location, .. } =
             manifest.dependencies[index].clone()
         else {
             continue;
@@ -139,12 +136,12 @@ fn add_transitive(
             let version = sources
                 .clone()
                 .find_map(|(model, entry)| Some(model.expand(entry.version.as_ref()?)));
-            let selection = match selection(&version.unwrap_or_default()) {
+            let spec = match spec(&version.unwrap_or_default()) {
                 // Another publisher's wildcard is not the project's to change.
-                Selection::Wildcard(range) => Selection::Range(range),
-                selection => selection,
+                VersionSpec::Wildcard(range) => VersionSpec::Range(range),
+                spec => spec,
             };
-            let needed = Dependency::new(&name, selection, location.clone());
+            let needed = Dependency::new(&name, spec, location.clone());
             let needed = manifest.add(Dependency { direct: Some(false), ..needed });
             manifest.dependencies[index].needs.push(needed);
             indexes.insert(name, needed);

@@ -6,18 +6,18 @@ mod model;
 mod pom;
 pub(super) mod store;
 
-use super::xml::exact_interval;
-use crate::inventory::Selection;
+use super::properties::exact_interval;
+use crate::manifest::VersionSpec;
 
-fn selection(version: &str) -> Selection {
+fn spec(version: &str) -> VersionSpec {
     let is_open =
         version.is_empty() || version.contains(['$', '[', '(', ',']) || version.ends_with('+');
     match exact_interval(version) {
-        Some(exact) if !exact.contains('$') => Selection::Pinned(exact.to_owned()),
+        Some(exact) if !exact.contains('$') => VersionSpec::Pinned(exact.to_owned()),
         _ if matches!(version, "LATEST" | "RELEASE" | "+") || version.starts_with("latest.") => {
-            Selection::Wildcard(version.to_owned())
+            VersionSpec::Wildcard(version.to_owned())
         }
-        _ if is_open => Selection::Range(version.to_owned()),
-        _ => Selection::Pinned(version.trim_end_matches('!').to_owned()),
+        _ if is_open => VersionSpec::Range(version.to_owned()),
+        _ => VersionSpec::Pinned(version.trim_end_matches('!').to_owned()),
     }
 }

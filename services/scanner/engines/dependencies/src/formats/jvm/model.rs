@@ -1,13 +1,14 @@
 //! A pom with all that it inherits and imports, from the tree or from a repository.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use smith_finding::{Location, RepoPath};
 
 use super::pom::{Artifact, Pom, index_key};
 use super::store::Coordinates;
-use crate::formats::{Document, Files, FormatError, xml};
+use crate::formats::files::lock;
+use crate::formats::{Document, Files, FormatError, properties};
 
 /// Also what ends a cycle of parents.
 const MAX_ANCESTORS: usize = 32;
@@ -49,15 +50,15 @@ impl Reactor {
 impl Published {
     fn pom(files: &Files<'_>, coordinates: &Coordinates) -> Option<Arc<Pom>> {
         let published = files.shared::<Self>();
-        let parsed = || published.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(known) = parsed().get(coordinates) {
+
+        if let Some(known) = lock(&published.0).get(coordinates) {
             return known.clone();
         }
         let pom = files.poms.text(coordinates).and_then(|text| {
             let path = RepoPath::new(&coordinates.path()?).ok()?;
             Pom::published(&Document::new(files, path, text)).ok().map(Arc::new)
         });
-        parsed().insert(coordinates.clone(), pom.clone());
+        lock(&published.0).insert(coordinates.clone(), pom.clone());
         pom
     }
 }
@@ -78,7 +79,9 @@ impl Management {
                 let bill = own.or_else(|| Model::published(&coordinates, files));
                 match bill.filter(|_| seen.len() <= MAX_BILLS) {
                     Some(bill) => bills.push(bill),
-                    None => drop(management.missing.insert(coordinates)),
+                    None => {
+                        management.missing.insert(coordinates);
+                    }
                 }
             }
             pending.extend(bills.into_iter().rev());
@@ -103,10 +106,9 @@ impl Model {
             let Some(parent) = &child.parent else { break };
             let beside = child.parent_path.as_ref().map(|path| files.inherit(path, Pom::read));
             // The pom one folder up may be a mere aggregator, with the real parent in a repository.
-            let is_meant =
-                |pom: &Arc<Pom>| pom.artifact_id.as_deref() == parent.name.rsplit(':').next();
+            let artifact_id = parent.name.rsplit(':').next();
+            let own = beside.transpose()?.filter(|pom| pom.artifact_id.as_deref() == artifact_id);
             let coordinates = model.coordinates(parent);
-            let own = beside.transpose()?.filter(is_meant);
             let Some(pom) = own.or_else(|| Published::pom(files, &coordinates)) else {
                 model.missing_parent = Some(coordinates);
                 break;
@@ -144,25 +146,30 @@ impl Model {
     }
 
     pub(super) fn expand(&self, text: &str) -> String {
-        let property = |name: &str| {
-            self.lineage.iter().find_map(|pom| Some(&pom.properties.get(name)?.first()?.value))
-        };
-        xml::expand(text, PROPERTY, |name| {
-            property(name)
-                .or_else(|| property(&format!("project.{}", name.trim_start_matches("pom."))))
+        properties::expand(text, PROPERTY, |name| {
+            // Old poms write `${version}` or `${pom.version}` for `${project.version}`.
+            self.property(name)
+                .or_else(|| self.property(&format!("project.{}", name.trim_start_matches("pom."))))
         })
+    }
+
+    fn property(&self, name: &str) -> Option<&String> {
+        self.lineage.iter().find_map(|pom| Some(&pom.properties.get(name)?.first()?.value))
     }
 
     /// Each version that `artifact` may have, and where it is written, since the fix goes there.
     pub(super) fn versions(&self, artifact: &Artifact) -> Vec<(String, Location)> {
         let written = artifact.version.as_deref().unwrap_or_default();
-        let property =
-            xml::sole_property(written, PROPERTY).filter(|it| !it.starts_with("project."));
+        let property = properties::sole_property(written, PROPERTY)
+            .filter(|name| !name.starts_with("project."));
         let mut versions = Vec::new();
         for settings in self.lineage.iter().filter_map(|pom| pom.properties.get(property?)) {
-            versions
-                .extend(settings.iter().map(|it| (self.expand(&it.value), it.location.clone())));
-            if settings.iter().any(|it| !it.is_conditional) {
+            versions.extend(
+                settings
+                    .iter()
+                    .map(|setting| (self.expand(&setting.value), setting.location.clone())),
+            );
+            if settings.iter().any(|setting| !setting.is_conditional) {
                 break;
             }
         }
@@ -179,7 +186,7 @@ impl Model {
         for pom in &self.lineage {
             let lists = [index_key(name), ""].into_iter().filter_map(|key| pom.managed.get(key));
             entries.extend(lists.flatten().filter(|artifact| self.expand(&artifact.name) == name));
-            if entries.iter().any(|it| !it.is_in_profile) {
+            if entries.iter().any(|entry| !entry.is_in_profile) {
                 break;
             }
         }

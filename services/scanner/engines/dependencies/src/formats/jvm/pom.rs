@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
-use roxmltree::Node;
 use smith_finding::{Location, RepoPath};
 
-use crate::formats::xml::{self, Setting, children, field};
+use crate::formats::properties::Setting;
+use crate::formats::xml::Element;
 use crate::formats::{Document, FormatError};
 
 #[derive(Clone)]
@@ -36,10 +36,24 @@ pub(super) struct Pom {
     pub(super) managed: HashMap<String, Vec<Artifact>>,
 }
 
+impl Artifact {
+    fn of(element: Element<'_>, document: &Document<'_>) -> Option<Self> {
+        Some(Self {
+            name: name_of(element)?,
+            is_optional: element.field("optional").as_deref() == Some("true"),
+            exclusions: listed(element, "exclusions").filter_map(name_of).collect(),
+            version: element.field("version"),
+            scope: element.field("scope"),
+            location: document.at(element.offset()),
+            is_in_profile: is_in_profile(element),
+        })
+    }
+}
+
 impl Pom {
     pub(super) fn read(document: &Document<'_>) -> Result<Self, FormatError> {
         let document = without_entities(document);
-        Ok(Self::of(document.xml()?.root_element(), &document))
+        Ok(Self::of(document.xml()?.root(), &document))
     }
 
     /// A pom from a repository. It has no neighbours, and its profiles are its own build's.
@@ -57,54 +71,59 @@ impl Pom {
         Ok(pom)
     }
 
-    pub(super) fn of(project: Node<'_, '_>, document: &Document<'_>) -> Self {
-        let mut pom = Self { artifact_id: field(project, "artifactId"), ..Self::default() };
-        let parent = children(project, "parent").next();
-        let mut define = |name, value: Option<String>, element: Node<'_, '_>| {
-            let location = document.at(element.range().start);
-            let is_conditional = is_in_profile(element);
-            if let Some(value) = value {
-                let setting = Setting { value, location, is_conditional };
-                pom.properties.entry(name).or_default().push(setting);
-            }
-        };
+    pub(super) fn of(project: Element<'_>, document: &Document<'_>) -> Self {
+        let mut pom = Self { artifact_id: project.field("artifactId"), ..Self::default() };
+        let parent = project.children_named("parent").next();
         for key in ["groupId", "artifactId", "version"] {
-            let inherited = parent.and_then(|parent| field(parent, key));
-            define(format!("project.{key}"), field(project, key).or(inherited.clone()), project);
-            define(format!("project.parent.{key}"), inherited, project);
+            let inherited = parent.and_then(|parent| parent.field(key));
+            if let Some(value) = project.field(key).or(inherited.clone()) {
+                pom.define(format!("project.{key}"), value, project, document);
+            }
+            if let Some(value) = inherited {
+                pom.define(format!("project.parent.{key}"), value, project, document);
+            }
         }
         for property in sections(project).flat_map(|section| listed(section, "properties")) {
-            define(property.tag_name().name().to_owned(), Some(xml::text(property)), property);
+            pom.define(property.name().to_owned(), property.text(), property, document);
         }
-        let artifact = |element: Node<'_, '_>| {
-            Some(Artifact {
-                name: name_of(element)?,
-                is_optional: field(element, "optional").as_deref() == Some("true"),
-                exclusions: listed(element, "exclusions").filter_map(name_of).collect(),
-                version: field(element, "version"),
-                scope: field(element, "scope"),
-                location: document.at(element.range().start),
-                is_in_profile: is_in_profile(element),
-            })
-        };
+
         for section in sections(project) {
-            pom.dependencies.extend(listed(section, "dependencies").filter_map(artifact));
-            let managed =
-                children(section, "dependencyManagement").flat_map(|it| listed(it, "dependencies"));
-            for artifact in managed.filter_map(artifact) {
+            for element in listed(section, "dependencies") {
+                pom.dependencies.extend(Artifact::of(element, document));
+            }
+            let managed = section
+                .children_named("dependencyManagement")
+                .flat_map(|management| listed(management, "dependencies"))
+                .filter_map(|element| Artifact::of(element, document));
+            for artifact in managed {
                 if artifact.scope.as_deref() == Some("import") {
                     pom.imports.push(artifact.clone());
                 }
                 pom.managed.entry(index_key(&artifact.name).to_owned()).or_default().push(artifact);
             }
         }
-        pom.parent = parent.and_then(artifact);
-        pom.parent_path = parent.and_then(|parent| {
-            let relative = field(parent, "relativePath").unwrap_or_else(|| "..".into());
-            let in_folder = || document.beside(&format!("{relative}/pom.xml"));
-            document.beside(&relative).or_else(in_folder)
-        });
+
+        if let Some(parent) = parent {
+            pom.parent = Artifact::of(parent, document);
+            // The path names either the parent's file or its folder.
+            let relative = parent.field("relativePath").unwrap_or_else(|| "..".into());
+            pom.parent_path = document
+                .beside(&relative)
+                .or_else(|| document.beside(&format!("{relative}/pom.xml")));
+        }
         pom
+    }
+
+    fn define(
+        &mut self,
+        name: String,
+        value: String,
+        element: Element<'_>,
+        document: &Document<'_>,
+    ) {
+        let location = document.at(element.offset());
+        let setting = Setting { value, location, is_conditional: is_in_profile(element) };
+        self.properties.entry(name).or_default().push(setting);
     }
 }
 
@@ -119,20 +138,20 @@ pub(super) fn without_entities<'a>(document: &Document<'a>) -> Document<'a> {
 }
 
 /// The project itself, then its profiles, any of which may be active.
-pub(super) fn sections<'a, 'i>(project: Node<'a, 'i>) -> impl Iterator<Item = Node<'a, 'i>> {
+pub(super) fn sections(project: Element<'_>) -> impl Iterator<Item = Element<'_>> {
     std::iter::once(project).chain(listed(project, "profiles"))
 }
 
-fn is_in_profile(element: Node<'_, '_>) -> bool {
-    element.ancestors().any(|it| it.tag_name().name() == "profile")
+fn is_in_profile(element: Element<'_>) -> bool {
+    element.ancestors().any(|ancestor| ancestor.name() == "profile")
 }
 
 /// The elements inside the child of `parent` called `list`.
-pub(super) fn listed<'a, 'i>(
-    parent: Node<'a, 'i>,
+pub(super) fn listed<'t>(
+    parent: Element<'t>,
     list: &'static str,
-) -> impl Iterator<Item = Node<'a, 'i>> {
-    children(parent, list).flat_map(|list| list.children().filter(Node::is_element))
+) -> impl Iterator<Item = Element<'t>> {
+    parent.children_named(list).flat_map(Element::children)
 }
 
 /// The artifact id in `name`; empty if it has a property, which each module may set differently.
@@ -140,9 +159,9 @@ pub(super) fn index_key(name: &str) -> &str {
     name.rsplit(':').next().filter(|id| !id.contains('$')).unwrap_or_default()
 }
 
-fn name_of(element: Node<'_, '_>) -> Option<String> {
+fn name_of(element: Element<'_>) -> Option<String> {
     // A parent in the tree is found by its artifact id alone.
-    let is_parent = element.tag_name().name() == "parent";
-    let group = field(element, "groupId").or(is_parent.then(String::new))?;
-    Some(format!("{group}:{}", field(element, "artifactId")?))
+    let is_parent = element.name() == "parent";
+    let group = element.field("groupId").or(is_parent.then(String::new))?;
+    Some(format!("{group}:{}", element.field("artifactId")?))
 }

@@ -7,10 +7,10 @@ use serde::de::IgnoredAny;
 use serde_json::Value;
 use smith_finding::Scope;
 
-use super::{registry_of, selection, split_name};
+use super::{registry_of, spec, split_name};
 use crate::formats::document::{Entries, Text};
 use crate::formats::{Document, FormatError};
-use crate::inventory::{Dependency, Manifest, folders_upward};
+use crate::manifest::{Dependency, Manifest, folders_upward};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -30,28 +30,21 @@ pub(crate) fn read(document: &Document<'_>, manifest: &mut Manifest) -> Result<(
     let lock: Lock<'_> = document.json()?;
     let indexes: HashMap<&str, usize> =
         lock.packages.iter().map(|(key, _)| &**key).zip(0..).collect();
-    let resolve = |from: &str, facts: &Value, group: &str| -> Vec<usize> {
-        let names = facts[group].as_object().into_iter().flat_map(|names| names.keys());
-        let nearest = |name| {
-            folders_upward(from)
-                .find_map(|it| indexes.get(format!("{it}/{name}").trim_start_matches('/')))
-        };
-        names.filter_map(nearest).copied().collect()
-    };
+
     for (key, fields) in lock.packages.iter() {
         let release = fields.first().and_then(Value::as_str).and_then(split_name);
         let (name, version) = release.ok_or_else(|| document.error(key, "no `name@version`"))?;
         let tarball = fields.get(1).and_then(Value::as_str).unwrap_or(version);
         let facts = fields.iter().find(|field| field.is_object()).unwrap_or(&Value::Null);
         let location = document.locate(key);
-        manifest.downloads_from(tarball, &location);
+        manifest.check_download_url(tarball, &location);
         manifest.dependencies.push(Dependency {
             direct: Some(false),
             needs: ["dependencies", "optionalDependencies"]
-                .map(|it| resolve(key, facts, it))
+                .map(|group| resolve(&indexes, key, facts, group))
                 .concat(),
             registry: registry_of(name, tarball),
-            ..Dependency::new(name, selection(version), location)
+            ..Dependency::new(name, spec(version), location)
         });
     }
     for (_, project) in lock.workspaces.iter() {
@@ -60,12 +53,24 @@ pub(crate) fn read(document: &Document<'_>, manifest: &mut Manifest) -> Result<(
             ("optionalDependencies", Scope::Production),
             ("devDependencies", Scope::Development),
         ] {
-            for index in resolve(project["name"].as_str().unwrap_or_default(), project, group) {
+            for index in
+                resolve(&indexes, project["name"].as_str().unwrap_or_default(), project, group)
+            {
                 manifest.dependencies[index].mark_direct(scope);
             }
         }
     }
     Ok(())
+}
+
+/// The packages that `facts` lists under `group`, each at its nearest key from the key `from`.
+fn resolve(indexes: &HashMap<&str, usize>, from: &str, facts: &Value, group: &str) -> Vec<usize> {
+    let mut found = Vec::new();
+    for name in facts[group].as_object().into_iter().flat_map(|names| names.keys()) {
+        let mut keys = folders_upward(from).map(|chain| format!("{chain}/{name}"));
+        found.extend(keys.find_map(|key| indexes.get(key.trim_start_matches('/'))));
+    }
+    found
 }
 
 /// Bun ends lines with them, and no JSON string spans lines, so none is inside a string.

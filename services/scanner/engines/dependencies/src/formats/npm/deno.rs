@@ -7,11 +7,11 @@ use serde::de::IgnoredAny;
 use serde_json::Value;
 use smith_finding::{Gap, counted};
 
-use super::{selection, split_name};
+use super::{spec, split_name};
 use crate::Ecosystem;
 use crate::formats::document::{Entries, Text};
 use crate::formats::{Document, FormatError};
-use crate::inventory::{Dependency, Manifest, Selection};
+use crate::manifest::{Dependency, Manifest, VersionSpec};
 
 /// What versions 4 and 5 have at the top, and version 3 under `packages`.
 #[derive(Default, Deserialize)]
@@ -28,13 +28,13 @@ struct Lock<'t> {
 
 /// Version 2, which has only npm's packages.
 #[derive(Deserialize)]
-struct SecondLock<'t> {
+struct LockV2<'t> {
     #[serde(borrow)]
-    npm: SecondPackages<'t>,
+    npm: PackagesV2<'t>,
 }
 
 #[derive(Deserialize)]
-struct SecondPackages<'t> {
+struct PackagesV2<'t> {
     #[serde(borrow)]
     packages: Entries<Text<'t>, Value>,
 }
@@ -45,7 +45,7 @@ pub(crate) fn read_lock(
 ) -> Result<(), FormatError> {
     let mut whole: Lock<'_> = document.json()?;
     if whole.npm.iter().any(|(key, _)| &**key == "packages") {
-        whole.npm = document.json::<SecondLock<'_>>()?.npm.packages;
+        whole.npm = document.json::<LockV2<'_>>()?.npm.packages;
     }
     let lock = whole.packages.as_deref().unwrap_or(&whole);
     let mut indexes = HashMap::new();
@@ -75,9 +75,9 @@ pub(crate) fn read_lock(
         manifest.part(Ecosystem::Jsr).add(locked(document, key)?);
     }
     for (address, _) in whole.remote.iter() {
-        manifest.downloads_from(address, &document.locate(address));
+        manifest.check_download_url(address, &document.locate(address));
     }
-    manifest.gaps.extend(by_address(document, whole.remote.len()));
+    manifest.gaps.extend(remote_modules_gap(document, whole.remote.len()));
     Ok(())
 }
 
@@ -85,7 +85,7 @@ pub(crate) fn read_lock(
 fn locked(document: &Document<'_>, key: &str) -> Result<Dependency, FormatError> {
     let (name, rest) = split_name(key).ok_or_else(|| document.error(key, "no `name@version`"))?;
     let version = rest.split('_').next().unwrap_or_default();
-    Ok(Dependency::new(name, Selection::Pinned(version.to_owned()), document.locate(key)))
+    Ok(Dependency::new(name, VersionSpec::Pinned(version.to_owned()), document.locate(key)))
 }
 
 /// The specifiers of the workspace's root and of its members.
@@ -103,7 +103,7 @@ fn texts(collection: &Value) -> Vec<&str> {
     values.chain(collection.as_array().into_iter().flatten()).filter_map(Value::as_str).collect()
 }
 
-fn by_address(document: &Document<'_>, modules: usize) -> Option<Gap> {
+fn remote_modules_gap(document: &Document<'_>, modules: usize) -> Option<Gap> {
     let reason = format!("{} imported by address not audited", counted(modules, "module"));
     (modules > 0).then(|| Gap::new(&document.path, reason))
 }
@@ -131,14 +131,14 @@ pub(crate) fn read_imports(
         let target = target.trim_start_matches('/');
         let (name, rest) = split_name(target).unwrap_or((target, ""));
         let range = rest.split('/').next().unwrap_or_default();
-        let selection = match selection(range) {
-            Selection::Wildcard(range) => Selection::Range(range),
-            selection => selection,
+        let spec = match spec(range) {
+            VersionSpec::Wildcard(range) => VersionSpec::Range(range),
+            spec => spec,
         };
-        let dependency = Dependency::new(name, selection, document.locate(string));
+        let dependency = Dependency::new(name, spec, document.locate(string));
         manifest.part(ecosystem).add(Dependency { direct: Some(true), ..dependency });
     }
-    manifest.gaps.extend(by_address(document, addresses));
-    manifest.note_lack_of_lock();
+    manifest.gaps.extend(remote_modules_gap(document, addresses));
+    manifest.note_missing_lockfile();
     Ok(())
 }

@@ -9,7 +9,7 @@ pub(super) mod pnpm;
 pub(super) mod yarn;
 
 use crate::Ecosystem;
-use crate::inventory::Selection;
+use crate::manifest::VersionSpec;
 use crate::version::Version;
 
 /// Splits `name@rest`, where the name may start with `@`.
@@ -25,34 +25,34 @@ fn unalias<'t>(name: &'t str, specifier: &'t str) -> (&'t str, &'t str) {
 }
 
 /// What a specifier, or a lockfile's version, stands for.
-fn selection(specifier: &str) -> Selection {
+fn spec(specifier: &str) -> VersionSpec {
     const LOCAL: [&str; 8] = ["file:", "link:", "portal:", "workspace:", "./", "../", "/", "~/"];
     let specifier = specifier.trim();
     let bare = specifier.trim_start_matches(['=', 'v']);
     let numbers = bare.split(['-', '+']).next().unwrap_or_default();
     if LOCAL.iter().any(|prefix| specifier.starts_with(prefix)) || matches!(specifier, "." | "..") {
-        Selection::Local
+        VersionSpec::Local
     } else if matches!(specifier, "" | "*" | "x" | "X" | "latest") {
-        Selection::Wildcard(specifier.to_owned())
+        VersionSpec::Wildcard(specifier.to_owned())
     } else if specifier.contains(['/', ':']) && !specifier.starts_with("catalog:") {
-        Selection::External
+        VersionSpec::External
     } else if numbers.split('.').count() == 3 && Version::parse(Ecosystem::Npm, bare).is_some() {
-        Selection::Pinned(bare.to_owned())
+        VersionSpec::Pinned(bare.to_owned())
     } else {
-        Selection::Range(specifier.to_owned())
+        VersionSpec::Range(specifier.to_owned())
     }
 }
 
 /// What a lockfile entry with this `version`, downloaded from `resolved`, stands for.
-fn locked_selection(version: &str, resolved: &str) -> Selection {
+fn locked_spec(version: &str, resolved: &str) -> VersionSpec {
     let from_git = resolved.starts_with("git")
         || resolved.starts_with("ssh:")
         || ["/tar.gz/", ".git#", "/archive/"].iter().any(|mark| resolved.contains(mark));
-    match selection(resolved) {
+    match spec(resolved) {
         // A registry's tarball is still that release when it is kept in the repository.
-        Selection::Local if !resolved.contains(".tgz") => Selection::Local,
-        _ if from_git && !resolved.contains("/-/") => Selection::External,
-        _ => selection(version),
+        VersionSpec::Local if !resolved.contains(".tgz") => VersionSpec::Local,
+        _ if from_git && !resolved.contains("/-/") => VersionSpec::External,
+        _ => spec(version),
     }
 }
 

@@ -1,7 +1,7 @@
 //! `.npmrc`. Only its registry addresses are read, so no other setting can steer the audit.
 
 use crate::formats::{Document, FormatError};
-use crate::inventory::{Feed, Manifest};
+use crate::manifest::{Feed, Manifest};
 
 pub(crate) fn read(document: &Document<'_>, manifest: &mut Manifest) -> Result<(), FormatError> {
     for (key, value) in document.text.lines().filter_map(|line| line.split_once('=')) {

@@ -4,10 +4,10 @@ use serde::Deserialize;
 use serde_json::Value;
 use smith_finding::Scope;
 
-use super::{selection, split_name, unalias};
+use super::{spec, split_name, unalias};
 use crate::formats::document::{Entries, Text};
 use crate::formats::{Document, FormatError};
-use crate::inventory::{Dependency, Manifest};
+use crate::manifest::{Dependency, Manifest};
 
 /// Peer dependencies are left out: whoever installs the package chooses their versions.
 #[derive(Default, Deserialize)]
@@ -30,7 +30,7 @@ pub(crate) fn read(document: &Document<'_>, manifest: &mut Manifest) -> Result<(
     let globs = package.workspaces.get("packages").unwrap_or(&package.workspaces).as_array();
     manifest.members.extend(globs.into_iter().flatten().filter_map(Value::as_str).map(Into::into));
     let forcing = [&package.overrides, &package.resolutions, &package.pnpm["overrides"]];
-    let selectors = forcing.into_iter().filter_map(Value::as_object).flat_map(|it| it.keys());
+    let selectors = forcing.into_iter().filter_map(Value::as_object).flat_map(|table| table.keys());
     manifest.overrides.extend(selectors.map(|selector| selected_name(selector).to_owned()));
     for (entries, scope) in [
         (&package.dependencies, Scope::Production),
@@ -42,8 +42,8 @@ pub(crate) fn read(document: &Document<'_>, manifest: &mut Manifest) -> Result<(
             let Some(specifier) = value.as_str() else { continue };
             let (name, specifier) = unalias(key, specifier);
             let location = document.locate(key);
-            manifest.downloads_from(specifier, &location);
-            let dependency = Dependency::new(name, selection(specifier), location);
+            manifest.check_download_url(specifier, &location);
+            let dependency = Dependency::new(name, spec(specifier), location);
             manifest.dependencies.push(dependency.declared(scope));
         }
     }

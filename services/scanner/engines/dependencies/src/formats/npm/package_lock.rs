@@ -7,10 +7,10 @@ use serde::de::IgnoredAny;
 use serde_json::Value;
 use smith_finding::Scope;
 
-use super::{locked_selection, registry_of, unalias};
+use super::{locked_spec, registry_of, unalias};
 use crate::formats::document::{Entries, Text};
 use crate::formats::{Document, FormatError};
-use crate::inventory::{Dependency, Manifest, Selection, folders_upward};
+use crate::manifest::{Dependency, Manifest, VersionSpec, folders_upward};
 
 type Names<'t> = Entries<Text<'t>, IgnoredAny>;
 
@@ -105,7 +105,8 @@ fn read_flat(document: &Document<'_>, packages: &[(Text<'_>, Installed<'_>)], lo
     for (folder, package) in packages {
         let groups =
             [&package.dependencies, &package.optional_dependencies, &package.peer_dependencies];
-        let needs: Vec<&str> = groups.iter().flat_map(|it| it.iter().map(|(n, _)| &**n)).collect();
+        let needs: Vec<&str> =
+            groups.iter().flat_map(|group| group.iter().map(|(name, _)| &**name)).collect();
         let Some((_, folder_name)) = folder.rsplit_once("node_modules/") else {
             let tools = package.dev_dependencies.iter().map(|(name, _)| &**name);
             projects.extend(needs.into_iter().chain(tools).map(|name| (&**folder, name)));
@@ -117,7 +118,7 @@ fn read_flat(document: &Document<'_>, packages: &[(Text<'_>, Installed<'_>)], lo
         let mut entry =
             entry(document, lock, folder, (name, version), &package.resolved, package.dev);
         if package.link {
-            entry.selection = Selection::Local;
+            entry.spec = VersionSpec::Local;
         }
         entry.deprecated = package.deprecated.as_str().map(str::to_owned);
         entry.direct = lists_project.then_some(false);
@@ -160,10 +161,10 @@ fn entry(
 ) -> Dependency {
     let location = document.locate(key);
     let resolved = resolved.as_str().unwrap_or(version);
-    lock.downloads_from(resolved, &location);
+    lock.check_download_url(resolved, &location);
     Dependency {
         scope: Some(if dev { Scope::Development } else { Scope::Production }),
         registry: registry_of(name, resolved),
-        ..Dependency::new(name, locked_selection(version, resolved), location)
+        ..Dependency::new(name, locked_spec(version, resolved), location)
     }
 }

@@ -7,10 +7,10 @@ use serde_json::Value;
 use serde_saphyr::Spanned;
 use smith_finding::{Location, Scope};
 
-use super::{locked_selection, registry_of, split_name};
+use super::{locked_spec, registry_of, split_name};
 use crate::formats::document::Entries;
 use crate::formats::{Document, FormatError};
-use crate::inventory::{Dependency, Manifest, Selection};
+use crate::manifest::{Dependency, Manifest, VersionSpec};
 
 /// Each name with the reference that it resolved to, or with `{specifier, version}`.
 type References = Entries<String, Value>;
@@ -61,12 +61,15 @@ pub(crate) fn read_workspace(
         packages: Option<Vec<String>>,
     }
     let workspaces = document.yaml::<Workspace>()?;
-    manifest.members.extend(workspaces.into_iter().flat_map(|it| it.packages).flatten());
+    manifest
+        .members
+        .extend(workspaces.into_iter().flat_map(|workspace| workspace.packages).flatten());
     Ok(())
 }
 
 fn read_lock(lock: &Section, manifest: &mut Manifest) {
-    let is_old = lock.lockfile_version.as_ref().is_some_and(|it| it.starts_with(['3', '4', '5']));
+    let is_old =
+        lock.lockfile_version.as_ref().is_some_and(|version| version.starts_with(['3', '4', '5']));
     let mut packages = Packages { is_old, indexes: HashMap::new() };
     for (key, package) in lock.packages.iter() {
         let release = packages.release(&key.value);
@@ -83,7 +86,7 @@ fn read_lock(lock: &Section, manifest: &mut Manifest) {
     {
         if let Some(&index) = packages.indexes.get(&packages.release(key)) {
             let needs = package.dependencies.iter().chain(&*package.optional_dependencies);
-            manifest.dependencies[index].needs.extend(needs.filter_map(|it| packages.find(it)));
+            manifest.dependencies[index].needs.extend(needs.filter_map(|need| packages.find(need)));
         }
     }
     manifest.members.extend(lock.importers.iter().map(|(folder, _)| globset::escape(folder)));
@@ -108,17 +111,17 @@ fn entry(
 ) -> Dependency {
     let name = package.name.as_deref().unwrap_or(name);
     let tarball = package.resolution.tarball.as_deref().unwrap_or(reference);
-    manifest.downloads_from(package.resolution.repo.as_deref().unwrap_or(tarball), &location);
-    let selection = match &package.resolution {
-        Resolution { directory: Some(_), .. } => Selection::Local,
-        Resolution { repo: Some(_), .. } => Selection::External,
-        _ => locked_selection(package.version.as_deref().unwrap_or(reference), tarball),
+    manifest.check_download_url(package.resolution.repo.as_deref().unwrap_or(tarball), &location);
+    let spec = match &package.resolution {
+        Resolution { directory: Some(_), .. } => VersionSpec::Local,
+        Resolution { repo: Some(_), .. } => VersionSpec::External,
+        _ => locked_spec(package.version.as_deref().unwrap_or(reference), tarball),
     };
     Dependency {
         direct: Some(false),
         registry: registry_of(name, tarball),
         deprecated: package.deprecated.clone(),
-        ..Dependency::new(name, selection, location)
+        ..Dependency::new(name, spec, location)
     }
 }
 

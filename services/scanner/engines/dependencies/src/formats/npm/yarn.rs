@@ -2,12 +2,12 @@
 
 use std::collections::HashMap;
 
-use super::{locked_selection, registry_of, selection, split_name, unalias};
+use super::{locked_spec, registry_of, spec, split_name, unalias};
 use crate::formats::{Document, FormatError};
-use crate::inventory::{Dependency, Manifest, Selection};
+use crate::manifest::{Dependency, Manifest, VersionSpec};
 
 #[derive(Default)]
-struct Entry<'t> {
+struct LockEntry<'t> {
     heading: &'t str,
     /// Each name and range that resolves to it.
     requests: Vec<(&'t str, &'t str)>,
@@ -32,14 +32,14 @@ pub(crate) fn read(document: &Document<'_>, manifest: &mut Manifest) -> Result<(
     for entry in &entries {
         let version = entry.version.ok_or_else(|| document.error(entry.heading, "no version"))?;
         let location = document.locate(entry.heading);
-        let (name, selection) = match entry.resolution.and_then(split_name) {
+        let (name, spec) = match entry.resolution.and_then(split_name) {
             Some((name, reference)) => {
-                manifest.downloads_from(reference, &location);
-                (name, berry_selection(version, reference))
+                manifest.check_download_url(reference, &location);
+                (name, berry_spec(version, reference))
             }
             None => classic_release(entry, version),
         };
-        manifest.downloads_from(entry.resolved, &location);
+        manifest.check_download_url(entry.resolved, &location);
         // `resolutions` in package.json can replace the range that a package asked for.
         let needs = entry.needs.iter().filter_map(|&(name, range)| {
             indexes.get(&(name, range.trim_start_matches("npm:"))).or(by_name.get(name)).copied()
@@ -47,36 +47,36 @@ pub(crate) fn read(document: &Document<'_>, manifest: &mut Manifest) -> Result<(
         let ranges = entry.requests.iter().map(|&(alias, range)| unalias(alias, range).1);
         manifest.dependencies.push(Dependency {
             needs: needs.collect(),
-            answers: ranges.map(str::to_owned).collect(),
+            requested_ranges: ranges.map(str::to_owned).collect(),
             registry: registry_of(name, entry.resolved),
-            ..Dependency::new(name, selection, location)
+            ..Dependency::new(name, spec, location)
         });
     }
     Ok(())
 }
 
-fn berry_selection(version: &str, reference: &str) -> Selection {
+fn berry_spec(version: &str, reference: &str) -> VersionSpec {
     // A patched package is still the release that it was made from.
     if reference.starts_with("npm:")
         || reference.starts_with("patch:") && reference.contains("@npm")
     {
-        return selection(version);
+        return spec(version);
     }
-    match selection(reference) {
-        Selection::Local => Selection::Local,
-        _ => Selection::External,
+    match spec(reference) {
+        VersionSpec::Local => VersionSpec::Local,
+        _ => VersionSpec::External,
     }
 }
 
-fn classic_release<'t>(entry: &Entry<'t>, version: &str) -> (&'t str, Selection) {
+fn classic_release<'t>(entry: &LockEntry<'t>, version: &str) -> (&'t str, VersionSpec) {
     let (name, range) =
-        entry.requests.first().map(|&(n, range)| unalias(n, range)).unwrap_or_default();
+        entry.requests.first().map(|&(alias, range)| unalias(alias, range)).unwrap_or_default();
     let source = if entry.resolved.is_empty() { range } else { entry.resolved };
-    (name, locked_selection(version, source))
+    (name, locked_spec(version, source))
 }
 
-fn entries<'t>(document: &'t Document<'_>) -> Result<Vec<Entry<'t>>, FormatError> {
-    let mut entries: Vec<Entry<'_>> = Vec::new();
+fn entries<'t>(document: &'t Document<'_>) -> Result<Vec<LockEntry<'t>>, FormatError> {
+    let mut entries: Vec<LockEntry<'_>> = Vec::new();
     let mut section = "";
     for line in document.text.lines() {
         let content = line.trim();
@@ -90,7 +90,11 @@ fn entries<'t>(document: &'t Document<'_>) -> Result<Vec<Entry<'t>>, FormatError
             let heading = heading.ok_or_else(|| document.error(line, "not a yarn.lock entry"))?;
             let requests = heading.split(',').map(|request| unquoted(request.trim()));
             let requests = requests.map(|request| split_name(request).unwrap_or((request, "")));
-            entries.push(Entry { heading, requests: requests.collect(), ..Entry::default() });
+            entries.push(LockEntry {
+                heading,
+                requests: requests.collect(),
+                ..LockEntry::default()
+            });
             continue;
         }
         let entry =

@@ -2,20 +2,19 @@
 
 use smith_finding::Scope;
 
-use crate::formats::xml::{children, field};
 use crate::formats::{Document, FormatError};
-use crate::inventory::{Dependency, Feed, Manifest, Selection};
+use crate::manifest::{Dependency, Feed, Manifest, VersionSpec};
 
 pub(crate) fn read_sources(
     document: &Document<'_>,
     manifest: &mut Manifest,
 ) -> Result<(), FormatError> {
     let xml = document.xml()?;
-    for sources in children(xml.root_element(), "packageSources") {
-        let extra = children(sources, "clear").next().is_none();
-        for source in children(sources, "add") {
-            let url = field(source, "value").unwrap_or_default();
-            manifest.add_feed(Feed { extra, ..Feed::new(url, document.at(source.range().start)) });
+    for sources in xml.root().children_named("packageSources") {
+        let extra = sources.children_named("clear").next().is_none();
+        for source in sources.children_named("add") {
+            let url = source.field("value").unwrap_or_default();
+            manifest.add_feed(Feed { extra, ..Feed::new(url, document.at(source.offset())) });
         }
     }
     Ok(())
@@ -26,14 +25,14 @@ pub(crate) fn read_packages(
     manifest: &mut Manifest,
 ) -> Result<(), FormatError> {
     let xml = document.xml()?;
-    for package in children(xml.root_element(), "package") {
-        let Some(name) = field(package, "id") else { continue };
-        let selection =
-            field(package, "version").map_or(Selection::Range(String::new()), Selection::Pinned);
-        let is_tool = field(package, "developmentDependency").is_some_and(|it| it == "true");
+    for package in xml.root().children_named("package") {
+        let Some(name) = package.field("id") else { continue };
+        let spec =
+            package.field("version").map_or(VersionSpec::Range(String::new()), VersionSpec::Pinned);
+        let is_tool = package.field("developmentDependency").is_some_and(|value| value == "true");
         manifest.dependencies.push(Dependency {
             scope: is_tool.then_some(Scope::Development),
-            ..Dependency::new(name, selection, document.at(package.range().start))
+            ..Dependency::new(name, spec, document.at(package.offset()))
         });
     }
     Ok(())

@@ -16,10 +16,11 @@ pub(super) fn files(files: &Files<'_>, from: &RepoPath, target: &str) -> Vec<Rep
     };
     let Ok(path) = path else { return Vec::new() };
     match path.as_str().split_once('*') {
-        Some((start, end)) => {
-            let fits = |it: &&RepoPath| it.folder() == path.folder() && it.as_str().ends_with(end);
-            files.starting_with(start).filter(fits).cloned().collect()
-        }
+        Some((start, end)) => files
+            .starting_with(start)
+            .filter(|file| file.folder() == path.folder() && file.as_str().ends_with(end))
+            .cloned()
+            .collect(),
         None => Vec::from_iter(files.tree.contains(&path).then_some(path)),
     }
 }

@@ -7,7 +7,7 @@ use serde::de::IgnoredAny;
 
 use crate::formats::document::{Entries, Text};
 use crate::formats::{Document, FormatError};
-use crate::inventory::{Dependency, Manifest, Selection};
+use crate::manifest::{Dependency, Manifest, VersionSpec};
 
 #[derive(Deserialize)]
 struct Lock<'t> {
@@ -25,7 +25,7 @@ struct Locked {
 }
 
 /// Projects that share a folder each have a `packages.{project}.lock.json`.
-pub(crate) fn is_named_like_one(name: &str) -> bool {
+pub(crate) fn matches_name(name: &str) -> bool {
     name.starts_with("packages.") && name.ends_with(".lock.json")
 }
 
@@ -36,16 +36,16 @@ pub(crate) fn read(document: &Document<'_>, manifest: &mut Manifest) -> Result<(
         let indexes: HashMap<_, _> = names.zip(manifest.dependencies.len()..).collect();
         for (name, package) in packages.iter() {
             let is_project = package.kind.eq_ignore_ascii_case("project");
-            let selection = match &package.resolved {
-                _ if is_project => Selection::Local,
-                Some(version) => Selection::Pinned(version.clone()),
+            let spec = match &package.resolved {
+                _ if is_project => VersionSpec::Local,
+                Some(version) => VersionSpec::Pinned(version.clone()),
                 None => return Err(document.error(name, "a package has no resolved version")),
             };
             let needs = package.dependencies.iter().map(|(name, _)| name.to_ascii_lowercase());
             manifest.dependencies.push(Dependency {
                 direct: Some(is_project || package.kind.eq_ignore_ascii_case("direct")),
                 needs: needs.filter_map(|name| indexes.get(&name).copied()).collect(),
-                ..Dependency::new(&**name, selection, document.locate(name))
+                ..Dependency::new(&**name, spec, document.locate(name))
             });
         }
     }

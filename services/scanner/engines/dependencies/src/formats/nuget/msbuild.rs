@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use roxmltree::Node;
 use smith_finding::Location;
 
-use crate::formats::xml::{self, Setting, field};
+use crate::formats::properties::Setting;
+use crate::formats::xml::Element;
 use crate::formats::{Document, FormatError};
 
 #[derive(Clone)]
@@ -46,18 +46,20 @@ pub(super) enum Statement {
 
 pub(super) fn statements(document: &Document<'_>) -> Result<Vec<Statement>, FormatError> {
     let mut statements = Vec::new();
-    for element in document.xml()?.descendants().filter(Node::is_element) {
-        let parent = element.parent_element().map(|parent| parent.tag_name().name());
-        match element.tag_name().name().to_ascii_lowercase().as_str() {
+    for element in document.xml()?.elements() {
+        let parent = element.parent().map(Element::name);
+        match element.name().to_ascii_lowercase().as_str() {
             name if parent == Some("PropertyGroup") => {
                 statements.push(set(name, element, document))
             }
             "import" => statements.extend(import(element)),
-            "packagereference" if element.has_attribute("Remove") && !is_conditional(element) => {
-                statements.extend(field(element, "Remove").map(Statement::Remove));
+            "packagereference"
+                if element.attribute("Remove").is_some() && !is_conditional(element) =>
+            {
+                statements.extend(element.field("Remove").map(Statement::Remove));
             }
             kind @ ("packagereference" | "globalpackagereference" | "packageversion") => {
-                add(&mut statements, kind, element, document.at(element.range().start));
+                add(&mut statements, kind, element, document.at(element.offset()));
             }
             _ => {}
         }
@@ -65,37 +67,41 @@ pub(super) fn statements(document: &Document<'_>) -> Result<Vec<Statement>, Form
     Ok(statements)
 }
 
-fn is_conditional(element: Node<'_, '_>) -> bool {
-    element.ancestors().any(|it| it.has_attribute("Condition") || it.has_tag_name("Otherwise"))
+fn is_conditional(element: Element<'_>) -> bool {
+    element
+        .ancestors()
+        .any(|ancestor| ancestor.attribute("Condition").is_some() || ancestor.name() == "Otherwise")
 }
 
-fn set(name: &str, element: Node<'_, '_>, document: &Document<'_>) -> Statement {
+fn set(name: &str, element: Element<'_>, document: &Document<'_>) -> Statement {
     let condition = element.attribute("Condition").unwrap_or_default().replace(' ', "");
     let only_if_unset = condition.eq_ignore_ascii_case(&format!("'$({name})'==''"));
-    let (value, location) = (xml::text(element), document.at(element.range().start));
+    let (value, location) = (element.text(), document.at(element.offset()));
     let setting = Setting { value, location, is_conditional: is_conditional(element) };
     Statement::Set { name: name.to_owned(), setting, only_if_unset }
 }
 
-fn import(element: Node<'_, '_>) -> Option<Statement> {
-    let target = field(element, "Project")?;
+fn import(element: Element<'_>) -> Option<Statement> {
+    let target = element.field("Project")?;
     if target.contains("FileAbove") {
         return Some(Statement::ImportAbove);
     }
     Some(Statement::Import { target, is_optional: is_conditional(element) })
 }
 
-fn add(statements: &mut Vec<Statement>, kind: &str, element: Node<'_, '_>, location: Location) {
-    let included = field(element, "Include");
+fn add(statements: &mut Vec<Statement>, kind: &str, element: Element<'_>, location: Location) {
+    let included = element.field("Include");
     let is_reference = included.is_some() && kind != "packageversion";
-    let names = included.or_else(|| field(element, "Update")).unwrap_or_default();
+    let names = included.or_else(|| element.field("Update")).unwrap_or_default();
     for name in names.split(';').map(str::trim).filter(|name| !name.is_empty()) {
         let item = Item {
             name: name.to_owned(),
-            version: field(element, "VersionOverride").or_else(|| field(element, "Version")),
+            version: element.field("VersionOverride").or_else(|| element.field("Version")),
             location: location.clone(),
             is_tool: kind == "globalpackagereference"
-                || field(element, "PrivateAssets").is_some_and(|it| it.eq_ignore_ascii_case("all")),
+                || element
+                    .field("PrivateAssets")
+                    .is_some_and(|assets| assets.eq_ignore_ascii_case("all")),
             is_conditional: is_conditional(element),
             is_update: kind == "packagereference" && !is_reference,
         };

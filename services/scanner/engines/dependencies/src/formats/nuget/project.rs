@@ -10,9 +10,9 @@ use smith_finding::{Gap, Location, RepoPath, Scope};
 use super::imports;
 use super::msbuild::{self, Item, Statement, Versions};
 use crate::Ecosystem;
-use crate::formats::xml::{self, Setting, exact_interval};
+use crate::formats::properties::{self, Setting, exact_interval};
 use crate::formats::{Document, Files, FormatError};
-use crate::inventory::{Dependency, Manifest, Selection};
+use crate::manifest::{Dependency, Manifest, VersionSpec};
 use crate::version::Version;
 
 /// How many files one project may import.
@@ -36,19 +36,19 @@ pub(crate) fn read(document: &Document<'_>, manifest: &mut Manifest) -> Result<(
     let files = document.files;
     let mut project =
         Project { folder: format!("/{}", document.path.folder()), ..Project::default() };
-    let nearest = |name| files.upward(&document.path, name).next();
-    project.import(files, nearest("Directory.Build.props"))?;
-    project.import(files, nearest("Directory.Packages.props"))?;
+    // MSBuild's own order: the shared properties, the project, and the shared targets last.
+    project.import(files, files.upward(&document.path, "Directory.Build.props").next())?;
+    project.import(files, files.upward(&document.path, "Directory.Packages.props").next())?;
     project.evaluate(files, &document.path, &msbuild::statements(document)?)?;
-    project.import(files, nearest("Directory.Build.targets"))?;
-    let is_test = project.references.iter().any(|(it, _)| it.name == "Microsoft.NET.Test.Sdk");
+    project.import(files, files.upward(&document.path, "Directory.Build.targets").next())?;
+    let is_test = project.references.iter().any(|(item, _)| item.name == "Microsoft.NET.Test.Sdk");
     for (reference, earlier) in &project.references {
         let name = project.expand(&reference.name);
         let scope =
             if is_test || reference.is_tool { Scope::Development } else { Scope::Production };
         let items = project.versioned(&name, reference, *earlier);
         for (version, location) in items.into_iter().flat_map(|item| project.versions_of(item)) {
-            let dependency = Dependency::new(&name, selection(&version), location);
+            let dependency = Dependency::new(&name, spec(&version), location);
             manifest.dependencies.push(dependency.declared(scope));
         }
     }
@@ -57,21 +57,23 @@ pub(crate) fn read(document: &Document<'_>, manifest: &mut Manifest) -> Result<(
 }
 
 /// A bare version is a minimum, but NuGet takes the lowest version that fits.
-fn selection(range: &str) -> Selection {
+fn spec(range: &str) -> VersionSpec {
     let version = exact_interval(range).unwrap_or(range);
     if matches!(range, "*" | "*-*") {
-        Selection::Wildcard(range.to_owned())
+        VersionSpec::Wildcard(range.to_owned())
     } else if !range.contains(['*', '$']) && Version::parse(Ecosystem::NuGet, version).is_some() {
-        Selection::Pinned(version.to_owned())
+        VersionSpec::Pinned(version.to_owned())
     } else {
-        Selection::Range(range.to_owned())
+        VersionSpec::Range(range.to_owned())
     }
 }
 
 impl Project {
     fn expand(&self, text: &str) -> String {
-        let value_of = |name: &str| self.properties.get(&name.to_ascii_lowercase())?.last();
-        xml::expand(text, PROPERTY, |name| value_of(name).map(|setting| &setting.value))
+        properties::expand(text, PROPERTY, |name| {
+            let setting = self.properties.get(&name.to_ascii_lowercase())?.last()?;
+            Some(&setting.value)
+        })
     }
 
     /// The same for `text` in the file at `path`, with folders written from the root.
@@ -98,11 +100,12 @@ impl Project {
     /// Each version that `item` may have, and where it is written, since the fix goes there.
     fn versions_of(&self, item: &Item) -> Vec<(String, Location)> {
         let written = item.version.as_deref().unwrap_or_default();
-        let property = xml::sole_property(written, PROPERTY).map(str::to_ascii_lowercase);
+        let property = properties::sole_property(written, PROPERTY).map(str::to_ascii_lowercase);
         match property.and_then(|name| self.properties.get(&name)) {
-            Some(settings) => {
-                settings.iter().map(|it| (self.expand(&it.value), it.location.clone())).collect()
-            }
+            Some(settings) => settings
+                .iter()
+                .map(|setting| (self.expand(&setting.value), setting.location.clone()))
+                .collect(),
             None => vec![(self.expand(written), item.location.clone())],
         }
     }
@@ -131,7 +134,10 @@ impl Project {
                 Statement::Set { name, setting, .. } => {
                     let value = self.expand_in(path, &setting.value);
                     let settings = self.properties.entry(name.clone()).or_default();
-                    settings.retain(|_| setting.is_conditional);
+                    // Under a condition the earlier values remain possible.
+                    if !setting.is_conditional {
+                        settings.clear();
+                    }
                     settings.push(Setting { value, ..setting.clone() });
                 }
                 Statement::ImportAbove => {
@@ -143,7 +149,9 @@ impl Project {
                     if found.is_empty() && !is_optional && imports::may_be_own(&target) {
                         self.gaps.push(Gap::new(path, "imports a file that could not be located"));
                     }
-                    found.into_iter().try_for_each(|found| self.import(files, Some(found)))?;
+                    for file in found {
+                        self.import(files, Some(file))?;
+                    }
                 }
                 Statement::Reference(item) => {
                     self.references.push((item.clone(), self.versions.len()));

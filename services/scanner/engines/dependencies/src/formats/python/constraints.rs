@@ -5,10 +5,10 @@ use std::collections::{HashMap, HashSet};
 use smith_finding::{Gap, RepoPath, counted};
 
 use super::requirement;
-use super::requirements::{Statement, included, is_named_like_one, option, statements};
+use super::requirements::{Statement, included, matches_name, option, statements};
 use crate::Ecosystem;
 use crate::formats::Document;
-use crate::inventory::{Dependency, Manifest, Selection};
+use crate::manifest::{Dependency, Manifest, VersionSpec};
 
 /// How many files are searched for the `-c` options that apply to one.
 const MAX_FILES: usize = 32;
@@ -26,7 +26,7 @@ pub(super) fn apply(document: &Document<'_>, manifest: &mut Manifest) {
     for file in files.filter_map(|path| Document::open(document.files, path).ok()) {
         for Statement { text, location, .. } in statements(&file) {
             let pin = requirement(text.split(" --").next().unwrap_or_default(), location, manifest);
-            if let Some(pin) = pin.filter(|pin| matches!(pin.selection, Selection::Pinned(_))) {
+            if let Some(pin) = pin.filter(|pin| matches!(pin.spec, VersionSpec::Pinned(_))) {
                 pins.entry(Ecosystem::PyPi.canonical_name(&pin.name)).or_default().push(pin);
             }
         }
@@ -39,8 +39,8 @@ pub(super) fn apply(document: &Document<'_>, manifest: &mut Manifest) {
         let pins = pins.remove(&Ecosystem::PyPi.canonical_name(&dependency.name));
         let open = dependency.clone();
         let mut pinned = pins.into_iter().flatten().filter(|_| open.is_unpinned()).map(|pin| {
-            let Dependency { selection, location, requirement, .. } = pin;
-            Dependency { selection, location, requirement, ..open.clone() }
+            let Dependency { spec, location, requirement, .. } = pin;
+            Dependency { spec, location, requirement, ..open.clone() }
         });
         if let Some(first) = pinned.next() {
             *dependency = first;
@@ -49,8 +49,8 @@ pub(super) fn apply(document: &Document<'_>, manifest: &mut Manifest) {
     }
     manifest.dependencies.extend(alternatives);
     // A constraint installs nothing, but may well pin what a requirement brings with it.
-    let is_unaudited = |path| own.contains(path) && !is_named_like_one(path);
-    let left = pins.values().flatten().filter(|pin| is_unaudited(&pin.location.path)).count();
+    let files = pins.values().flatten().map(|pin| &pin.location.path);
+    let left = files.filter(|path| own.contains(path) && !matches_name(path)).count();
     if left > 0 {
         let left = counted(left, "constraint");
         let reason = format_args!("{left} on packages that it does not list, not audited");

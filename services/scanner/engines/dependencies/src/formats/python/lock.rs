@@ -4,11 +4,11 @@ use std::collections::HashMap;
 
 use smith_finding::{Location, Scope};
 
-use super::{by_address, development_by_name};
+use super::{development_by_name, spec_of_address};
 use crate::Ecosystem;
 use crate::formats::toml_node::Node;
 use crate::formats::{Document, FormatError};
-use crate::inventory::{Dependency, Manifest, Selection};
+use crate::manifest::{Dependency, Manifest, VersionSpec};
 
 pub(crate) fn read(document: &Document<'_>, manifest: &mut Manifest) -> Result<(), FormatError> {
     let root = document.toml()?;
@@ -27,37 +27,53 @@ pub(crate) fn read(document: &Document<'_>, manifest: &mut Manifest) -> Result<(
         let dependency = entry(name, package, document.at(package.get("name").offset()), manifest);
         manifest.dependencies.push(dependency);
     }
-    let resolve = |needs: Node<'_>| -> Vec<usize> {
-        let found = references(needs).flat_map(|(name, version)| {
-            let named = indexes.get(&Ecosystem::PyPi.canonical_name(name)).into_iter().flatten();
-            let packages = &packages;
-            named.filter(move |&&it| {
-                version.is_none() || packages[it].get("version").text() == version
-            })
-        });
-        found.copied().collect()
-    };
+    let index = PackageIndex { packages: &packages, by_name: indexes };
     let mut has_project = false;
-    for (index, &package) in packages.iter().enumerate() {
+    for (position, &package) in packages.iter().enumerate() {
         let extras = package.get("optional-dependencies").entries();
         let lists = extras.chain([("", package.get("dependencies"))]);
         let source = package.get("source");
         // uv lists the project itself, with what it asks for.
         if !source.get("editable").or(source.get("virtual")).exists() {
-            manifest.dependencies[index].needs = lists.flat_map(|(_, it)| resolve(it)).collect();
+            manifest.dependencies[position].needs =
+                lists.flat_map(|(_, needs)| index.resolve(needs)).collect();
             continue;
         }
         has_project = true;
         let groups = package.get("dev-dependencies").entries().map(|(_, needs)| ("dev", needs));
         for (name, needs) in lists.chain(groups) {
             let scope = development_by_name(name).unwrap_or(Scope::Production);
-            resolve(needs).into_iter().for_each(|it| manifest.dependencies[it].mark_direct(scope));
+            for needed in index.resolve(needs) {
+                manifest.dependencies[needed].mark_direct(scope);
+            }
         }
     }
     if has_project {
-        manifest.dependencies.iter_mut().for_each(|it| it.direct = it.direct.or(Some(false)));
+        manifest.mark_rest_transitive();
     }
     Ok(())
+}
+
+struct PackageIndex<'t> {
+    packages: &'t [Node<'t>],
+    /// Their positions, by canonical name.
+    by_name: HashMap<String, Vec<usize>>,
+}
+
+impl PackageIndex<'_> {
+    /// The positions of the packages in `needs`. A name without a version means all of that name.
+    fn resolve(&self, needs: Node<'_>) -> Vec<usize> {
+        let mut found = Vec::new();
+        for (name, version) in references(needs) {
+            let named = self.by_name.get(&Ecosystem::PyPi.canonical_name(name));
+            for &position in named.into_iter().flatten() {
+                if version.is_none() || self.packages[position].get("version").text() == version {
+                    found.push(position);
+                }
+            }
+        }
+        found
+    }
 }
 
 fn entry(name: &str, package: Node<'_>, location: Location, manifest: &mut Manifest) -> Dependency {
@@ -67,23 +83,23 @@ fn entry(name: &str, package: Node<'_>, location: Location, manifest: &mut Manif
     let index = key("registry").or(key("index")).text();
     let index = index.or(source.get("url").text().filter(|_| kind == Some("legacy")));
     let address = key("git").or(key("url")).or(key("vcs").get("url")).or(key("archive").get("url"));
-    manifest.downloads_from(index.or(address.text()).unwrap_or_default(), &location);
-    let is_local = ["virtual", "directory", "path", "archive"].iter().any(|it| key(it).exists())
-        || source.get("editable").exists();
-    let selection =
-        match (address.text().filter(|_| index.is_none()), package.get("version").text()) {
-            (Some(address), _) => by_address(address),
-            _ if is_local => Selection::Local,
-            (None, Some(version)) => Selection::Pinned(version.to_owned()),
-            (None, None) => Selection::External,
-        };
+    manifest.check_download_url(index.or(address.text()).unwrap_or_default(), &location);
+    let is_local =
+        ["virtual", "directory", "path", "archive"].iter().any(|name| key(name).exists())
+            || source.get("editable").exists();
+    let spec = match (address.text().filter(|_| index.is_none()), package.get("version").text()) {
+        (Some(address), _) => spec_of_address(address),
+        _ if is_local => VersionSpec::Local,
+        (None, Some(version)) => VersionSpec::Pinned(version.to_owned()),
+        (None, None) => VersionSpec::External,
+    };
     let groups: Vec<_> =
         package.get("groups").texts().chain(package.get("category").text()).collect();
     let ships = groups.iter().any(|group| matches!(*group, "main" | "default"));
     Dependency {
         scope: groups.first().map(|_| if ships { Scope::Production } else { Scope::Development }),
         registry: index.map(str::to_owned),
-        ..Dependency::new(name, selection, location)
+        ..Dependency::new(name, spec, location)
     }
 }
 

@@ -12,7 +12,7 @@ use smith_finding::{Location, Scope};
 
 use crate::Ecosystem;
 use crate::formats::toml_node::Node;
-use crate::inventory::{Dependency, Manifest, Selection};
+use crate::manifest::{Dependency, Manifest, VersionSpec};
 use crate::version::Version;
 
 /// Reads a PEP 508 requirement such as `name[extra]>=1; marker` or `name @ url`.
@@ -29,50 +29,51 @@ pub(super) fn requirement(
     if !name.starts_with(|c: char| c.is_ascii_alphanumeric()) {
         return None;
     }
-    let selection = if let Some(url) = constraint.strip_prefix('@') {
-        manifest.downloads_from(url, &location);
-        by_address(url.trim())
+    let spec = if let Some(url) = constraint.strip_prefix('@') {
+        manifest.check_download_url(url, &location);
+        spec_of_address(url.trim())
     } else if constraint.is_empty() || constraint.starts_with(['=', '<', '>', '!', '~']) {
-        by_specifiers(constraint)
+        spec_of_specifiers(constraint)
     } else {
         return None;
     };
     let requirement = Some(text.trim().to_owned());
-    Some(Dependency { requirement, ..Dependency::new(name, selection, location) })
+    Some(Dependency { requirement, ..Dependency::new(name, spec, location) })
 }
 
 /// The name with which `requirement` starts.
 pub(crate) fn requirement_name(requirement: &str) -> &str {
-    let in_name = |c: char| c.is_ascii_alphanumeric() || matches!(c, '-' | '_' | '.');
-    requirement.split(|c| !in_name(c)).next().unwrap_or_default()
+    let mut pieces =
+        requirement.split(|c: char| !c.is_ascii_alphanumeric() && !matches!(c, '-' | '_' | '.'));
+    pieces.next().unwrap_or_default()
 }
 
 /// What a table with a `git`, `url`, `path` or `workspace` key stands for, if it has one.
-pub(super) fn by_source(
+pub(super) fn spec_of_source(
     source: Node<'_>,
     location: &Location,
     manifest: &mut Manifest,
-) -> Option<Selection> {
+) -> Option<VersionSpec> {
     if let Some(address) = source.get("git").or(source.get("url")).or(source.get("file")).text() {
-        manifest.downloads_from(address, location);
-        return Some(by_address(address));
+        manifest.check_download_url(address, location);
+        return Some(spec_of_address(address));
     }
-    source.get("path").or(source.get("workspace")).exists().then_some(Selection::Local)
+    source.get("path").or(source.get("workspace")).exists().then_some(VersionSpec::Local)
 }
 
-pub(super) fn by_address(address: &str) -> Selection {
+pub(super) fn spec_of_address(address: &str) -> VersionSpec {
     let remote =
         address.contains("://") && !address.contains("file://") || address.starts_with("git");
-    if remote { Selection::External } else { Selection::Local }
+    if remote { VersionSpec::External } else { VersionSpec::Local }
 }
 
 /// Specifiers pin a version when one of them is `==` or `===` with no `*`.
-pub(super) fn by_specifiers(specifiers: &str) -> Selection {
+pub(super) fn spec_of_specifiers(specifiers: &str) -> VersionSpec {
     let exact = specifiers.split(',').filter_map(|clause| clause.trim().strip_prefix("=="));
     let mut versions = exact.map(|version| version.trim_start_matches('=').trim());
     match versions.find(|version| Version::parse(Ecosystem::PyPi, version).is_some()) {
-        Some(version) => Selection::Pinned(version.to_owned()),
-        None => Selection::Range(specifiers.to_owned()),
+        Some(version) => VersionSpec::Pinned(version.to_owned()),
+        None => VersionSpec::Range(specifiers.to_owned()),
     }
 }
 

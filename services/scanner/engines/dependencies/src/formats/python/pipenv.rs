@@ -4,11 +4,11 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 use smith_finding::Scope;
 
-use super::{by_source, by_specifiers};
+use super::{spec_of_source, spec_of_specifiers};
 use crate::formats::document::{Entries, Text};
 use crate::formats::toml_node::Node;
 use crate::formats::{Document, FormatError};
-use crate::inventory::{Dependency, Feed, Manifest, Selection};
+use crate::manifest::{Dependency, Feed, Manifest, VersionSpec};
 
 #[derive(Deserialize)]
 struct Locked {
@@ -23,7 +23,7 @@ pub(crate) fn read_pipfile(
 ) -> Result<(), FormatError> {
     let root = document.toml()?;
     let root = Node::of(&root);
-    for (position, url) in root.get("source").items().map(|it| it.get("url")).enumerate() {
+    for (position, url) in root.get("source").items().map(|source| source.get("url")).enumerate() {
         let feed = Feed::new(url.text().unwrap_or_default(), document.at(url.offset()));
         manifest.add_feed(Feed { extra: position > 0, ..feed });
     }
@@ -31,9 +31,10 @@ pub(crate) fn read_pipfile(
         for (name, value) in root.get(table).entries() {
             let location = document.at(value.offset());
             // `*` is what Pipenv itself writes for every package, so it is not called a wildcard.
-            let range = || by_specifiers(value.get("version").or(value).text().unwrap_or_default());
-            let selection = by_source(value, &location, manifest).unwrap_or_else(range);
-            manifest.dependencies.push(Dependency::new(name, selection, location).declared(scope));
+            let specifiers = value.get("version").or(value).text().unwrap_or_default();
+            let spec = spec_of_source(value, &location, manifest)
+                .unwrap_or_else(|| spec_of_specifiers(specifiers));
+            manifest.dependencies.push(Dependency::new(name, spec, location).declared(scope));
         }
     }
     Ok(())
@@ -51,13 +52,12 @@ pub(crate) fn read_lock(
         let scope = if category == "default" { Scope::Production } else { Scope::Development };
         for (name, package) in packages.iter() {
             let package = serde_json::from_str(package.get());
-            let selection =
-                match package.map_err(|_| document.error(name, "not a locked package"))? {
-                    Locked { path: Some(_), .. } => Selection::Local,
-                    Locked { git: None, version: Some(version), .. } => by_specifiers(&version),
-                    _ => Selection::External,
-                };
-            let dependency = Dependency::new(&**name, selection, document.locate(name));
+            let spec = match package.map_err(|_| document.error(name, "not a locked package"))? {
+                Locked { path: Some(_), .. } => VersionSpec::Local,
+                Locked { git: None, version: Some(version), .. } => spec_of_specifiers(&version),
+                _ => VersionSpec::External,
+            };
+            let dependency = Dependency::new(&**name, spec, document.locate(name));
             manifest.dependencies.push(Dependency { scope: Some(scope), ..dependency });
         }
     }

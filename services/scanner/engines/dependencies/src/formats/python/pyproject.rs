@@ -4,11 +4,13 @@ use std::collections::HashMap;
 
 use smith_finding::Scope;
 
-use super::{by_source, by_specifiers, development_by_name, requirement, requirement_name};
+use super::{
+    development_by_name, requirement, requirement_name, spec_of_source, spec_of_specifiers,
+};
 use crate::Ecosystem;
 use crate::formats::toml_node::Node;
 use crate::formats::{Document, FormatError};
-use crate::inventory::{Dependency, Feed, Manifest, Selection};
+use crate::manifest::{Dependency, Feed, Manifest, VersionSpec};
 use crate::version::Version;
 
 pub(crate) fn read(document: &Document<'_>, manifest: &mut Manifest) -> Result<(), FormatError> {
@@ -19,7 +21,7 @@ pub(crate) fn read(document: &Document<'_>, manifest: &mut Manifest) -> Result<(
     manifest.name = project.get("name").or(poetry.get("name")).text().map(str::to_owned);
     manifest.members.extend(uv.get("workspace").get("members").texts().map(str::to_owned));
     let overrides = uv.get("override-dependencies").texts();
-    manifest.overrides.extend(overrides.map(|it| requirement_name(it).to_owned()));
+    manifest.overrides.extend(overrides.map(|text| requirement_name(text).to_owned()));
     let dynamic = root.get("tool").get("setuptools").get("dynamic");
     let optional = dynamic.get("optional-dependencies").entries().map(|(_, list)| list);
     for list in optional.chain([dynamic.get("dependencies")]) {
@@ -29,27 +31,27 @@ pub(crate) fn read(document: &Document<'_>, manifest: &mut Manifest) -> Result<(
 
     let extras = project.get("optional-dependencies").entries();
     let extras =
-        extras.map(|(name, it)| (it, development_by_name(name).unwrap_or(Scope::Production)));
+        extras.map(|(name, list)| (list, development_by_name(name).unwrap_or(Scope::Production)));
     let groups =
         root.get("dependency-groups").entries().chain(pdm.get("dev-dependencies").entries());
     let groups = groups.map(|(_, list)| list).chain([uv.get("dev-dependencies")]);
     let lists = [(project.get("dependencies"), Scope::Production)].into_iter().chain(extras);
     let sources = uv.get("sources").entries();
     let sources: HashMap<_, _> =
-        sources.map(|(n, it)| (Ecosystem::PyPi.canonical_name(n), it)).collect();
+        sources.map(|(name, source)| (Ecosystem::PyPi.canonical_name(name), source)).collect();
     for (list, scope) in lists.chain(groups.map(|list| (list, Scope::Development))) {
         for item in list.items() {
             let location = document.at(item.offset());
             let Some(mut dependency) =
-                item.text().and_then(|it| requirement(it, location, manifest))
+                item.text().and_then(|text| requirement(text, location, manifest))
             else {
                 continue;
             };
             let source = sources.get(&Ecosystem::PyPi.canonical_name(&dependency.name));
-            if let Some(it) =
-                source.and_then(|&it| by_source(it, &document.at(it.offset()), manifest))
+            if let Some(&source) = source
+                && let Some(spec) = spec_of_source(source, &document.at(source.offset()), manifest)
             {
-                dependency.selection = it;
+                dependency.spec = spec;
             }
             manifest.dependencies.push(dependency.declared(scope));
         }
@@ -80,16 +82,21 @@ fn read_poetry(table: Node<'_>, scope: Scope, document: &Document<'_>, manifest:
         let alternatives: Vec<_> = value.items().collect();
         for constraint in if alternatives.is_empty() { vec![value] } else { alternatives } {
             let location = document.at(constraint.offset());
-            let selection = by_source(constraint, &location, manifest).unwrap_or_else(|| {
-                match constraint.get("version").or(constraint).text().unwrap_or_default().trim() {
-                    "*" => Selection::Wildcard("*".into()),
+            let spec =
+                spec_of_source(constraint, &location, manifest).unwrap_or_else(|| match constraint
+                    .get("version")
+                    .or(constraint)
+                    .text()
+                    .unwrap_or_default()
+                    .trim()
+                {
+                    "*" => VersionSpec::Wildcard("*".into()),
                     bare if Version::parse(Ecosystem::PyPi, bare).is_some() => {
-                        Selection::Pinned(bare.into())
+                        VersionSpec::Pinned(bare.into())
                     }
-                    specifiers => by_specifiers(&standard_specifiers(specifiers)),
-                }
-            });
-            manifest.dependencies.push(Dependency::new(name, selection, location).declared(scope));
+                    specifiers => spec_of_specifiers(&standard_specifiers(specifiers)),
+                });
+            manifest.dependencies.push(Dependency::new(name, spec, location).declared(scope));
         }
     }
 }

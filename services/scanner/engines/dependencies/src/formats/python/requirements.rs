@@ -4,13 +4,13 @@ use std::collections::HashMap;
 
 use smith_finding::{Gap, Location, RepoPath, counted};
 
-use super::{by_address, constraints, development_by_name, requirement};
+use super::{constraints, development_by_name, requirement, spec_of_address};
 use crate::Ecosystem;
 use crate::formats::{Document, FormatError};
-use crate::inventory::{Dependency, Feed, Manifest};
+use crate::manifest::{Dependency, Feed, Manifest};
 
 /// `requirements.txt`, `dev-requirements.txt`, `requirements/base.txt` and the like.
-pub(crate) fn is_named_like_one(path: &RepoPath) -> bool {
+pub(crate) fn matches_name(path: &RepoPath) -> bool {
     let Some((stem, "txt" | "pip" | "lock" | "in")) = path.file_name().rsplit_once('.') else {
         return false;
     };
@@ -37,7 +37,7 @@ pub(crate) fn read(document: &Document<'_>, manifest: &mut Manifest) -> Result<(
         let dependency = match option(text) {
             Some(("-e" | "--editable", target)) => Some(unnamed(target, location, manifest)),
             Some((option, value)) => {
-                obey(option, value, location, document, manifest);
+                apply_option(option, value, location, document, manifest);
                 continue;
             }
             None => {
@@ -74,8 +74,11 @@ pub(super) fn statements(document: &Document<'_>) -> Vec<Statement> {
     let mut statements: Vec<Statement> = Vec::new();
     let mut continued = false;
     for line in document.text.lines() {
-        let starts_comment = |&at: &usize| at == 0 || line[..at].ends_with([' ', '\t']);
-        let comment = line.match_indices('#').map(|(at, _)| at).find(starts_comment);
+        // A `#` inside a word is part of an address, as in `#egg=`.
+        let comment = line
+            .match_indices('#')
+            .map(|(at, _)| at)
+            .find(|&at| at == 0 || line[..at].ends_with([' ', '\t']));
         let (code, comment) = line.split_at(comment.unwrap_or(line.len()));
         let code = code.trim();
         if !continued && !code.is_empty() {
@@ -113,7 +116,7 @@ pub(crate) fn option(text: &str) -> Option<(&str, &str)> {
     Some((option, value.trim().trim_matches(['"', '\''])))
 }
 
-fn obey(
+fn apply_option(
     option: &str,
     value: &str,
     location: &Location,
@@ -134,7 +137,7 @@ fn obey(
         "--extra-index-url" => {
             manifest.add_feed(Feed { extra: true, ..Feed::new(url, location.clone()) });
         }
-        "-f" | "--find-links" => manifest.downloads_from(url, location),
+        "-f" | "--find-links" => manifest.check_download_url(url, location),
         _ => {}
     }
 }
@@ -150,14 +153,15 @@ fn is_archive(text: &str) -> bool {
 
 /// A path or address. Only its `#egg=` name is kept, as the rest may hold a login.
 fn unnamed(address: &str, location: &Location, manifest: &mut Manifest) -> Dependency {
-    manifest.downloads_from(address, location);
+    manifest.check_download_url(address, location);
     let egg = address.split_once("egg=").and_then(|(_, name)| name.split(['&', '[', ' ']).next());
-    Dependency::new(egg.unwrap_or("an unnamed package"), by_address(address), location.clone())
+    Dependency::new(egg.unwrap_or("an unnamed package"), spec_of_address(address), location.clone())
 }
 
 /// Reads the graph from the `# via` comments that pip-compile and uv write.
 fn connect(dependencies: &mut [Dependency], comments: &[&str]) {
-    let names = dependencies.iter().map(|it| Ecosystem::PyPi.canonical_name(&it.name));
+    let names =
+        dependencies.iter().map(|dependency| Ecosystem::PyPi.canonical_name(&dependency.name));
     let indexes: HashMap<_, _> = names.zip(0..).collect();
     for (child, comment) in comments.iter().enumerate() {
         let Some((_, reasons)) = comment.split_once("# via") else { continue };

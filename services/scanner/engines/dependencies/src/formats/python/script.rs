@@ -4,10 +4,11 @@ use rayon::prelude::*;
 use smith_finding::{RepoPath, Scope};
 use smith_source::{Role, Tree};
 
-use super::{by_source, requirement};
+use super::{requirement, spec_of_source};
+use crate::formats::files::has_sibling;
 use crate::formats::toml_node::Node;
 use crate::formats::{Document, FormatError};
-use crate::inventory::Manifest;
+use crate::manifest::Manifest;
 
 const OPENING: &str = "# /// script";
 const CLOSING: &str = "# ///";
@@ -18,10 +19,8 @@ const CLOSING: &str = "# ///";
 pub(crate) fn scripts_in(tree: &Tree) -> Vec<RepoPath> {
     let files = tree.files().par_iter().filter(|file| file.path.extension() == Some("py"));
     let candidates = files.filter(|file| {
-        let has_sibling =
-            |name: &str| file.path.sibling(name).is_ok_and(|path| tree.contains(&path));
-        !has_sibling("__init__.py")
-            && !has_sibling(&format!("{}.lock", file.path.file_name()))
+        !has_sibling(tree, &file.path, "__init__.py")
+            && !has_sibling(tree, &file.path, &format!("{}.lock", file.path.file_name()))
             && !matches!(Role::of(&file.path, ""), Role::Test | Role::Fixture | Role::Vendored)
     });
     let scripts = candidates.map_init(Vec::new, |buffer, file| {
@@ -41,12 +40,12 @@ pub(crate) fn read(document: &Document<'_>, manifest: &mut Manifest) -> Result<(
         let asked = item.text().and_then(|text| requirement(text, location.clone(), manifest));
         let Some(mut dependency) = asked else { continue };
         let source = root.get("tool").get("uv").get("sources").get(&dependency.name);
-        if let Some(selection) = by_source(source, &location, manifest) {
-            dependency.selection = selection;
+        if let Some(spec) = spec_of_source(source, &location, manifest) {
+            dependency.spec = spec;
         }
         manifest.add(dependency.declared(Scope::Production));
     }
-    manifest.note_lack_of_lock();
+    manifest.note_missing_lockfile();
     Ok(())
 }
 

@@ -4,7 +4,7 @@ use smith_finding::{Gap, Scope};
 
 use super::requirement;
 use crate::formats::{Document, FormatError};
-use crate::inventory::Manifest;
+use crate::manifest::Manifest;
 
 pub(crate) fn read(document: &Document<'_>, manifest: &mut Manifest) -> Result<(), FormatError> {
     let assignments = document.text.split("install_requires").skip(1);
@@ -27,7 +27,9 @@ pub(crate) fn read(document: &Document<'_>, manifest: &mut Manifest) -> Result<(
     }
     for text in texts {
         let dependency = requirement(text, document.locate(text), manifest);
-        manifest.dependencies.extend(dependency.map(|it| it.declared(Scope::Production)));
+        manifest
+            .dependencies
+            .extend(dependency.map(|dependency| dependency.declared(Scope::Production)));
     }
     Ok(())
 }

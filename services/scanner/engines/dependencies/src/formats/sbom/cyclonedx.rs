@@ -3,11 +3,11 @@
 use serde::Deserialize;
 use smith_finding::Scope;
 
-use super::{Bill, Entry, spdx};
+use super::{Bill, BillEntry, spdx};
 use crate::formats::document::Text;
-use crate::formats::xml::{self, children, field};
+use crate::formats::xml::Element;
 use crate::formats::{Document, FormatError};
-use crate::inventory::{Manifest, Role};
+use crate::manifest::{Manifest, ManifestKind};
 
 const OTHER_FORMAT: FormatError = FormatError::Invalid("is neither CycloneDX nor SPDX 2");
 
@@ -55,7 +55,7 @@ pub(super) fn read_json(
 ) -> Result<(), FormatError> {
     // An earlier scan's report would bring back the packages that have been upgraded since.
     if document.path.file_name() == "sbom.cdx.json" && document.beside("result.md").is_some() {
-        manifest.role = Role::Settings;
+        manifest.kind = ManifestKind::Settings;
         return Ok(());
     }
     let bom: Bom<'_> = document.json()?;
@@ -72,7 +72,7 @@ pub(super) fn read_json(
     while let Some(component) = pending.pop() {
         pending.extend(component.components.into_iter().flatten());
         if component.kind != "file" {
-            bill.entries.push(Entry {
+            bill.entries.push(BillEntry {
                 id: component.bom_ref,
                 location: document.locate(component.purl.as_deref().unwrap_or_default()),
                 purl: component.purl.map(|purl| purl.to_string()),
@@ -93,39 +93,43 @@ pub(super) fn read_xml(
     manifest: &mut Manifest,
 ) -> Result<(), FormatError> {
     let xml = document.xml()?;
-    let root = xml.root_element();
-    match root.tag_name().name() {
+    let root = xml.root();
+    match root.name() {
         "bom" => {}
         // Maven builds call the template of their own bill of materials `bom.xml` too.
         "project" | "assembly" => {
-            manifest.role = Role::Settings;
+            manifest.kind = ManifestKind::Settings;
             return Ok(());
         }
         _ => return Err(OTHER_FORMAT),
     }
     let mut bill = Bill::default();
-    let subjects = children(root, "metadata").flat_map(|metadata| children(metadata, "component"));
-    bill.subjects.extend(subjects.filter_map(|subject| field(subject, "bom-ref")));
+    let subjects =
+        root.children_named("metadata").flat_map(|metadata| metadata.children_named("component"));
+    bill.subjects.extend(subjects.filter_map(|subject| subject.field("bom-ref")));
     let mut pending = vec![root];
     while let Some(parent) = pending.pop() {
-        for component in children(parent, "components").flat_map(|list| children(list, "component"))
+        for component in
+            parent.children_named("components").flat_map(|list| list.children_named("component"))
         {
             pending.push(component);
-            let purl = children(component, "purl").next();
+            let purl = component.children_named("purl").next();
             if component.attribute("type") != Some("file") {
-                bill.entries.push(Entry {
-                    id: field(component, "bom-ref").unwrap_or_default(),
-                    purl: purl.map(xml::text),
-                    version: field(component, "version"),
-                    scope: scope(field(component, "scope").as_deref()),
-                    location: document.at(purl.unwrap_or(component).range().start),
+                bill.entries.push(BillEntry {
+                    id: component.field("bom-ref").unwrap_or_default(),
+                    purl: purl.map(Element::text),
+                    version: component.field("version"),
+                    scope: scope(component.field("scope").as_deref()),
+                    location: document.at(purl.unwrap_or(component).offset()),
                 });
             }
         }
     }
-    for package in children(root, "dependencies").flat_map(|list| children(list, "dependency")) {
-        let needs = children(package, "dependency");
-        bill.edges.extend(needs.filter_map(|need| field(package, "ref").zip(field(need, "ref"))));
+    for package in
+        root.children_named("dependencies").flat_map(|list| list.children_named("dependency"))
+    {
+        let needs = package.children_named("dependency");
+        bill.edges.extend(needs.filter_map(|need| package.field("ref").zip(need.field("ref"))));
     }
     bill.add_to(manifest);
     Ok(())

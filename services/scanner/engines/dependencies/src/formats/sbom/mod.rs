@@ -9,7 +9,7 @@ use std::collections::{BTreeSet, HashMap};
 use smith_finding::{Gap, Location, RepoPath, Scope, counted};
 
 use super::Reader;
-use crate::inventory::{Dependency, Manifest, Selection};
+use crate::manifest::{Dependency, Manifest, VersionSpec};
 
 /// The reader for a file that is named as a bill of materials.
 pub(super) fn reader_for(path: &RepoPath) -> Option<Reader> {
@@ -34,14 +34,14 @@ pub(super) fn reader_for(path: &RepoPath) -> Option<Reader> {
 /// What the formats have in common.
 #[derive(Default)]
 struct Bill {
-    entries: Vec<Entry>,
+    entries: Vec<BillEntry>,
     /// The ids of what the bill describes: the project itself.
     subjects: BTreeSet<String>,
     /// From the id of a package to that of one it needs.
     edges: Vec<(String, String)>,
 }
 
-struct Entry {
+struct BillEntry {
     id: String,
     purl: Option<String>,
     /// For a package URL that has none.
@@ -63,9 +63,9 @@ impl Bill {
             let version = version.or(entry.version).unwrap_or_default();
             // Some generators give a manifest's range as the version.
             let is_range = version.is_empty() || version.contains(['^', '~', '<', '>', '*', ' ']);
-            let selection =
-                if is_range { Selection::Range(version) } else { Selection::Pinned(version) };
-            let dependency = Dependency::new(name, selection, entry.location);
+            let spec =
+                if is_range { VersionSpec::Range(version) } else { VersionSpec::Pinned(version) };
+            let dependency = Dependency::new(name, spec, entry.location);
             let index =
                 manifest.part(ecosystem).add(Dependency { scope: entry.scope, ..dependency });
             places.insert(entry.id, (ecosystem, index));

@@ -2,10 +2,10 @@
 
 use serde::Deserialize;
 
-use super::{Bill, Entry};
+use super::{Bill, BillEntry};
 use crate::formats::document::Text;
 use crate::formats::{Document, FormatError};
-use crate::inventory::Manifest;
+use crate::manifest::Manifest;
 
 const OTHER_FORMAT: FormatError = FormatError::Invalid("is not SPDX 2");
 
@@ -58,7 +58,7 @@ pub(super) fn read_json(
         let references = package.external_refs.iter().flatten();
         let mut locators = references.map(|reference| &*reference.reference_locator);
         let purl = locators.find(|locator| locator.starts_with("pkg:"));
-        bill.entries.push(Entry {
+        bill.entries.push(BillEntry {
             id: package.id,
             purl: purl.map(str::to_owned),
             version: package.version_info,
@@ -95,7 +95,13 @@ pub(super) fn read_tags(
         match (tag.trim(), words.as_slice(), bill.entries.last_mut()) {
             ("PackageName", ..) => {
                 let (id, location) = (String::new(), document.locate(line));
-                bill.entries.push(Entry { id, purl: None, version: None, scope: None, location });
+                bill.entries.push(BillEntry {
+                    id,
+                    purl: None,
+                    version: None,
+                    scope: None,
+                    location,
+                });
             }
             // A later id is that of one of the package's files.
             ("SPDXID", &[id], Some(package)) if package.id.is_empty() => package.id = id.to_owned(),

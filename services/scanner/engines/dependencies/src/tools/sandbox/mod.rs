@@ -70,17 +70,25 @@ pub(super) struct Output {
 impl Output {
     /// Why the tool failed, as far as it says.
     pub(super) fn failure(&self) -> ToolError {
-        ToolError::Failed(complaint(&self.stderr))
+        ToolError::Failed(error_summary(&self.stderr))
     }
 }
 
 /// The lines of a tool's output that say what went wrong.
-pub(super) fn complaint(output: &str) -> String {
-    let lines = || output.lines().map(str::trim).filter(|line| !line.is_empty());
-    let errors: Vec<_> = lines().filter(|it| it.to_lowercase().contains("error")).take(2).collect();
-    let text = Some(errors.join(" ")).filter(|text| !text.is_empty());
-    let text = text.as_deref().or(lines().next_back()).unwrap_or("it gave no usable answer");
-    truncated(&printable(text), 240).into_owned()
+pub(super) fn error_summary(output: &str) -> String {
+    let lines: Vec<_> = output.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
+    let errors: Vec<_> = lines
+        .iter()
+        .copied()
+        .filter(|line| line.to_lowercase().contains("error"))
+        .take(2)
+        .collect();
+    let text = if errors.is_empty() {
+        lines.last().copied().unwrap_or("it gave no usable answer").to_owned()
+    } else {
+        errors.join(" ")
+    };
+    truncated(&printable(&text), 240).into_owned()
 }
 
 pub(super) struct Sandbox {
@@ -106,9 +114,9 @@ impl Sandbox {
 
     pub(super) async fn run(&self, job: Job) -> Result<Output, ToolError> {
         let folder = tempfile::tempdir()?;
-        let [scratch, door] = ["scratch", "door"].map(|name| folder.path().join(name));
+        let [scratch, relay_folder] = ["scratch", "door"].map(|name| folder.path().join(name));
         for folder in
-            [scratch.join("work"), scratch.join("home"), scratch.join("tmp"), door.clone()]
+            [scratch.join("work"), scratch.join("home"), scratch.join("tmp"), relay_folder.clone()]
         {
             std::fs::create_dir_all(folder)?;
         }
@@ -118,9 +126,9 @@ impl Sandbox {
             std::fs::write(path, text)?;
         }
         // NuGet waits for ever if its user has no name.
-        std::fs::write(door.join("passwd"), "audit:x:1000:1000::/scratch/home:/bin/sh\n")?;
-        let mut command = self.command(&job, &scratch, &door)?;
-        let relay = Relay::bind(&door.join("relay"), job.routes)?;
+        std::fs::write(relay_folder.join("passwd"), "audit:x:1000:1000::/scratch/home:/bin/sh\n")?;
+        let mut command = self.command(&job, &scratch, &relay_folder)?;
+        let relay = Relay::bind(&relay_folder.join("relay"), job.routes)?;
         let mut child = command.spawn()?;
         let (stdout, stderr) = (child.stdout.take(), child.stderr.take());
         let finished = async { tokio::try_join!(bounded(stdout), bounded(stderr), child.wait()) };
@@ -135,17 +143,24 @@ impl Sandbox {
         Ok(Output { succeeded: status.success(), stdout, stderr })
     }
 
-    fn command(&self, job: &Job, scratch: &Path, door: &Path) -> Result<Command, ToolError> {
+    fn command(
+        &self,
+        job: &Job,
+        scratch: &Path,
+        relay_folder: &Path,
+    ) -> Result<Command, ToolError> {
         let mut command = Command::new(&self.bubblewrap);
         command.args(["--unshare-all", "--unshare-user", "--uid", "1000", "--gid", "1000"]);
         command.args(["--cap-drop", "ALL", "--die-with-parent", "--new-session"]);
         command.args(["--proc", "/proc", "--dev", "/dev"]);
         command.arg("--bind").arg(scratch).arg("/scratch");
         command.arg("--bind").arg(scratch.join("tmp")).arg("/tmp");
-        command.arg("--ro-bind").arg(door).arg("/door");
-        command.arg("--ro-bind").arg(door.join("passwd")).arg("/etc/passwd");
+        command.arg("--ro-bind").arg(relay_folder).arg("/door");
+        command.arg("--ro-bind").arg(relay_folder.join("passwd")).arg("/etc/passwd");
         let installation = [job.installation.clone(), installation_of(&self.python)].concat();
-        for path in SYSTEM_PATHS.iter().map(Path::new).chain(installation.iter().map(|it| &**it)) {
+        for path in
+            SYSTEM_PATHS.iter().map(Path::new).chain(installation.iter().map(PathBuf::as_path))
+        {
             command.arg("--ro-bind-try").args([path, path]);
         }
         command.args(["--remount-ro", "/", "--chdir", "/scratch/work", "--"]);

@@ -59,7 +59,7 @@ impl Routes {
         if known.is_none() {
             self.0.push(Route { origin, login: registry.login.clone() });
         }
-        format!("http://{}{}", inside(index), &registry.url[Position::BeforePath..])
+        format!("http://{}{}", sandbox_address(index), &registry.url[Position::BeforePath..])
     }
 
     pub(super) fn ports(&self) -> impl Iterator<Item = u16> {
@@ -67,7 +67,7 @@ impl Routes {
     }
 }
 
-fn inside(route: usize) -> String {
+fn sandbox_address(route: usize) -> String {
     format!("127.0.0.1:{}", usize::from(PROXY_PORT) + 1 + route)
 }
 
@@ -97,7 +97,9 @@ impl Relay {
                 connections.join_next().await;
             }
             match self.listener.accept().await {
-                Ok((stream, _)) => connections.spawn(converse(stream, self.upstream.clone())),
+                Ok((stream, _)) => {
+                    connections.spawn(serve_connection(stream, self.upstream.clone()))
+                }
                 Err(error) => return error,
             };
         }
@@ -105,7 +107,10 @@ impl Relay {
 }
 
 /// Answers one connection's requests, then carries its tunnel if it asked for one.
-async fn converse(stream: tokio::net::UnixStream, upstream: Arc<Upstream>) -> Result<(), Failure> {
+async fn serve_connection(
+    stream: tokio::net::UnixStream,
+    upstream: Arc<Upstream>,
+) -> Result<(), Failure> {
     let (opened, mut tunnel) = tokio::sync::mpsc::channel(1);
     let service = service_fn(move |request: Request<Incoming>| {
         let (upstream, opened) = (upstream.clone(), opened.clone());
@@ -148,8 +153,9 @@ impl Upstream {
         let (head, body) = request.into_parts();
         let host = head.headers.get(HOST).ok_or("no host")?;
         let mut routes = self.routes.0.iter().enumerate();
-        let (_, route) =
-            routes.find(|&(it, _)| *host == inside(it)).ok_or("not a configured registry")?;
+        let (_, route) = routes
+            .find(|&(index, _)| *host == sandbox_address(index))
+            .ok_or("not a configured registry")?;
         let mut url = Url::parse(&route.origin)?;
         url.set_path(head.uri.path());
         url.set_query(head.uri.query());
@@ -175,7 +181,7 @@ impl Upstream {
             request = request.body(Limited::new(body, MAX_QUERY_BYTES).collect().await?.to_bytes());
         }
         let response = request.send().await.map_err(web::WebError::from)?;
-        let kind = response.headers().get(CONTENT_TYPE).and_then(|it| it.to_str().ok());
+        let kind = response.headers().get(CONTENT_TYPE).and_then(|value| value.to_str().ok());
         let kind = kind.unwrap_or("application/octet-stream");
         let is_text = ["json", "html", "xml"].iter().any(|format| kind.contains(format));
         let reply = Response::builder().status(response.status()).header(CONTENT_TYPE, kind);
@@ -185,14 +191,17 @@ impl Upstream {
         if secrets.any(|secret| memmem::find(&body, secret.as_bytes()).is_some()) {
             return Err("the registry's answer holds the login".into());
         }
-        Ok(reply.body(if is_text { self.with_inside_links(&body).into() } else { body.into() })?)
+        Ok(reply.body(if is_text { self.with_sandbox_links(&body).into() } else { body.into() })?)
     }
 
     /// A registry links to its own files by full address, which must lead back here.
-    fn with_inside_links(&self, body: &[u8]) -> String {
+    fn with_sandbox_links(&self, body: &[u8]) -> String {
         let routes = self.routes.0.iter().enumerate();
         routes.fold(String::from_utf8_lossy(body).into_owned(), |text, (index, route)| {
-            text.replace(&format!("{}/", route.origin), &format!("http://{}/", inside(index)))
+            text.replace(
+                &format!("{}/", route.origin),
+                &format!("http://{}/", sandbox_address(index)),
+            )
         })
     }
 }
@@ -233,7 +242,7 @@ mod tests {
             .respond_with(ResponseTemplate::new(200).set_body_json(links))
             .mount(&registry)
             .await;
-        let answer = ask(&registry, "GET /a", &inside(0)).await;
+        let answer = ask(&registry, "GET /a", &sandbox_address(0)).await;
         assert!(answer.ends_with(r#"{"tarball":"http://127.0.0.1:3129/a.tgz"}"#), "{answer}");
     }
 
@@ -242,7 +251,7 @@ mod tests {
         let registry = MockServer::start().await;
         let echo = ResponseTemplate::new(200).set_body_string("_authToken=open-sesame");
         Mock::given(path("/auth")).respond_with(echo).mount(&registry).await;
-        let answer = ask(&registry, "GET /auth", &inside(0)).await;
+        let answer = ask(&registry, "GET /auth", &sandbox_address(0)).await;
         assert!(answer.starts_with("HTTP/1.1 403") && !answer.contains("sesame"), "{answer}");
     }
 
@@ -251,8 +260,8 @@ mod tests {
         let registry = MockServer::start().await;
         let own = registry.address().to_string();
         for (request_line, host) in [
-            ("PUT /a".to_owned(), inside(0)),
-            ("POST /-/npm/v1/tokens".to_owned(), inside(0)),
+            ("PUT /a".to_owned(), sandbox_address(0)),
+            ("POST /-/npm/v1/tokens".to_owned(), sandbox_address(0)),
             (format!("GET http://{own}/a"), own.clone()),
             (format!("CONNECT {own}"), own.clone()),
         ] {

@@ -5,6 +5,8 @@ use std::sync::LazyLock;
 use smith_finding::RepoPath;
 use smith_source::Tree;
 
+use super::files::has_sibling;
+
 /// Each package manager with its files' names. A `*` stands for any text.
 const NAMES: &[(&str, &str)] = &[
     ("Alire", "alire.toml alire.lock"),
@@ -106,11 +108,12 @@ pub(crate) fn manager_by_name(path: &RepoPath) -> Option<&'static str> {
 /// Whether a file that is named like a manifest is one, and lists packages that nothing else does.
 pub(crate) fn hides_packages(tree: &Tree, path: &RepoPath) -> bool {
     let name = path.file_name();
-    let has_sibling = |name: &str| path.sibling(name).is_ok_and(|other| tree.contains(&other));
-    let is_covered =
-        COVERED_BY.iter().any(|(own, other)| Pattern::new(own).matches(name) && has_sibling(other))
-            || (name.ends_with(".gemfile") && has_sibling(&format!("{name}.lock")))
-            || (name == "Directory.Packages.props" && has_dotnet_project(tree));
+
+    let is_covered = COVERED_BY
+        .iter()
+        .any(|(own, other)| Pattern::new(own).matches(name) && has_sibling(tree, path, other))
+        || (name.ends_with(".gemfile") && has_sibling(tree, path, &format!("{name}.lock")))
+        || (name == "Directory.Packages.props" && has_dotnet_project(tree));
     if is_covered {
         return false;
     }

@@ -13,19 +13,19 @@ use crate::{AuditSettings, state};
 pub(crate) const FILE_NAME: &str = "known_exploited_vulnerabilities.json";
 
 #[derive(Debug, Default, Deserialize, Serialize)]
-pub(crate) struct Exploited {
-    vulnerabilities: BTreeSet<Listed>,
+pub(crate) struct KevCatalog {
+    vulnerabilities: BTreeSet<KevEntry>,
 }
 
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
-struct Listed {
+struct KevEntry {
     #[serde(rename = "cveID")]
     id: String,
 }
 
-impl Exploited {
+impl KevCatalog {
     pub(crate) fn lists(&self, id: &str) -> bool {
-        self.vulnerabilities.contains(&Listed { id: id.to_owned() })
+        self.vulnerabilities.contains(&KevEntry { id: id.to_owned() })
     }
 
     /// Today's catalog if it can be had, else the one kept with the indexed copy.
@@ -40,7 +40,7 @@ impl Exploited {
                 return Some(catalog);
             }
         }
-        serde_json::from_slice(&std::fs::read(kept_at(settings)).ok()?).ok()
+        serde_json::from_slice(&std::fs::read(saved_path(settings)).ok()?).ok()
     }
 
     pub(crate) async fn download(address: &str) -> Result<Self, WebError> {
@@ -48,11 +48,11 @@ impl Exploited {
         web::retrying(|| web::json(client.get(address))).await
     }
 
-    pub(crate) fn keep(&self, settings: &AuditSettings) -> std::io::Result<()> {
-        state::write_atomically(&kept_at(settings), &serde_json::to_vec(self)?)
+    pub(crate) fn save(&self, settings: &AuditSettings) -> std::io::Result<()> {
+        state::write_atomically(&saved_path(settings), &serde_json::to_vec(self)?)
     }
 }
 
-fn kept_at(settings: &AuditSettings) -> PathBuf {
+fn saved_path(settings: &AuditSettings) -> PathBuf {
     super::index::folder(settings).join(FILE_NAME)
 }

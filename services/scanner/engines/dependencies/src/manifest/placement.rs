@@ -9,9 +9,9 @@ pub(crate) enum Placement {
     /// The project is built from it.
     Project,
     /// An example, test or manual: installed by some, shipped by none.
-    Accessory,
+    Auxiliary,
     /// A test fixture, a project template or a vendored package's own file: nobody installs from it.
-    Inert,
+    NeverInstalled,
 }
 
 impl Placement {
@@ -24,9 +24,9 @@ impl Placement {
         // Copies of packages lie below `vendor`, each in its folder. A manifest in it is a project's.
         let is_project_called_vendor = role == Role::Vendored && path.folder().ends_with("vendor");
         if role == Role::Fixture || has_placeholder || is_in_installed_package(path) {
-            Self::Inert
+            Self::NeverInstalled
         } else if (role != Role::Product && !is_project_called_vendor) || is_template {
-            Self::Accessory
+            Self::Auxiliary
         } else {
             Self::Project
         }

@@ -4,23 +4,23 @@ use std::collections::{BTreeSet, HashMap};
 
 use smith_finding::{Gap, error_chain};
 
-use super::{Answers, api};
+use super::{Lookup, api};
 use crate::ecosystem::Release;
-use crate::inventory::{Manifest, Placement};
+use crate::manifest::{Manifest, Placement};
 use crate::{AuditSettings, Ecosystem};
 
 /// Asks again for each release whose `published` name is none of those that were guessed, and says
 /// whether there was one. A name that is in doubt and that no registry confirmed is a gap.
 pub(crate) async fn ask_by_published_names(
-    answers: &mut Answers,
+    lookup: &mut Lookup,
     manifests: &[Manifest],
     published: &HashMap<Release, String>,
     settings: &AuditSettings,
 ) -> bool {
-    if !answers.needs_exact_names {
+    if !lookup.needs_exact_names {
         return false;
     }
-    answers.gaps.extend(unconfirmed(answers, manifests, published));
+    lookup.gaps.extend(unconfirmed(lookup, manifests, published));
     let mut written = Vec::new();
     let mut respelt = Vec::new();
     for (release, name) in published {
@@ -33,15 +33,15 @@ pub(crate) async fn ask_by_published_names(
         return false;
     }
     match api::look_up(&respelt, settings).await {
-        Ok(notices) => answers.notices.extend(written.into_iter().cloned().zip(notices)),
-        Err(error) => answers.gaps.push(Gap::new("NuGet packages", error_chain(&error))),
+        Ok(notices) => lookup.notices.extend(written.into_iter().cloned().zip(notices)),
+        Err(error) => lookup.gaps.push(Gap::new("NuGet packages", error_chain(&error))),
     }
     true
 }
 
 /// Publishers nearly always use capitals in an id of several words, so one without is a user's.
 fn unconfirmed(
-    answers: &Answers,
+    lookup: &Lookup,
     manifests: &[Manifest],
     published: &HashMap<Release, String>,
 ) -> BTreeSet<Gap> {
@@ -52,7 +52,7 @@ fn unconfirmed(
                 && dependency.direct != Some(false)
                 && release.name.contains('.')
                 && release.name == release.canonical_name()
-                && answers.notices.get(&release).is_none_or(Vec::is_empty);
+                && lookup.notices.get(&release).is_none_or(Vec::is_empty);
             if is_in_doubt && !published.contains_key(&release) {
                 let reason = format!(
                     "OSV knows {} only in the letter case that it was published in, which no \

@@ -1,16 +1,18 @@
 //! What one file says about dependencies, whatever its format.
 
+mod placement;
+
+pub(crate) use placement::Placement;
 use serde::{Deserialize, Serialize};
 use smith_finding::{Gap, Location, RepoPath, Scope};
 
-use super::Placement;
 use crate::ecosystem::{Ecosystem, Release};
 
 pub(crate) const NO_LOCKFILE: &str = "no lockfile, so transitive packages were not audited";
 
-/// What kind of statement a file makes.
+/// What a file says about dependencies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Role {
+pub(crate) enum ManifestKind {
     /// It lists everything that is installed.
     Lock,
     /// It lists what the project asks for by name.
@@ -19,9 +21,9 @@ pub(crate) enum Role {
     Settings,
 }
 
-/// Which code a dependency stands for.
+/// Which version of a package a dependency asks for, and from where.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Selection {
+pub(crate) enum VersionSpec {
     /// One version from a registry.
     Pinned(String),
     /// Whichever version from a registry fits at install time.
@@ -36,7 +38,7 @@ pub(crate) enum Selection {
 
 /// A registry's advice against a version, with the reason that it gives.
 #[derive(Clone, Debug, Deserialize, Serialize)]
-pub(crate) enum Retirement {
+pub(crate) enum Deprecation {
     Deprecated(String),
     Yanked(String),
 }
@@ -45,7 +47,7 @@ pub(crate) enum Retirement {
 pub(crate) struct Dependency {
     /// Its name in the registry, never an alias.
     pub(crate) name: String,
-    pub(crate) selection: Selection,
+    pub(crate) spec: VersionSpec,
     pub(crate) location: Location,
     pub(crate) direct: Option<bool>,
     pub(crate) scope: Option<Scope>,
@@ -54,7 +56,7 @@ pub(crate) struct Dependency {
     /// The dependency before it on a shortest path from the project.
     pub(crate) parent: Option<usize>,
     /// The declared ranges that resolve to it, where a lockfile is keyed by them.
-    pub(crate) answers: Vec<String>,
+    pub(crate) requested_ranges: Vec<String>,
     /// The registry that it was resolved from.
     pub(crate) registry: Option<String>,
     /// The registry's notice, where a lockfile keeps it.
@@ -66,16 +68,16 @@ pub(crate) struct Dependency {
 }
 
 impl Dependency {
-    pub(crate) fn new(name: impl Into<String>, selection: Selection, location: Location) -> Self {
+    pub(crate) fn new(name: impl Into<String>, spec: VersionSpec, location: Location) -> Self {
         Self {
             name: name.into(),
-            selection,
+            spec,
             location,
             direct: None,
             scope: None,
             needs: Vec::new(),
             parent: None,
-            answers: Vec::new(),
+            requested_ranges: Vec::new(),
             registry: None,
             deprecated: None,
             requirement: None,
@@ -96,8 +98,18 @@ impl Dependency {
         }
     }
 
+    /// Whether the project is known to ask for it by name.
+    pub(crate) fn is_direct(&self) -> bool {
+        self.direct == Some(true)
+    }
+
+    /// Whether a registry serves it, at whatever version.
+    pub(crate) fn is_from_registry(&self) -> bool {
+        !matches!(self.spec, VersionSpec::Local | VersionSpec::External)
+    }
+
     pub(crate) fn is_unpinned(&self) -> bool {
-        !self.locked && matches!(self.selection, Selection::Range(_) | Selection::Wildcard(_))
+        !self.locked && matches!(self.spec, VersionSpec::Range(_) | VersionSpec::Wildcard(_))
     }
 }
 
@@ -122,7 +134,7 @@ pub(crate) struct Feed {
 pub(crate) struct Manifest {
     pub(crate) path: RepoPath,
     pub(crate) ecosystem: Ecosystem,
-    pub(crate) role: Role,
+    pub(crate) kind: ManifestKind,
     pub(crate) placement: Placement,
     /// The name of the package that it describes.
     pub(crate) name: Option<String>,
@@ -142,9 +154,9 @@ pub(crate) struct Manifest {
     pub(crate) gaps: Vec<Gap>,
     /// For a declaration: whether a lockfile belongs to it.
     pub(crate) has_lock: bool,
-    /// Whether it answers no declaration, and means nothing to its ecosystem's own tool. A lockfile
+    /// Whether it locks no declaration, and means nothing to its ecosystem's own tool. A lockfile
     /// of build plugins and a bill of materials are such files.
-    pub(crate) stands_alone: bool,
+    pub(crate) is_standalone: bool,
     /// What the same file says of other ecosystems, until the inventory takes them in.
     pub(crate) parts: Vec<Manifest>,
     /// Whether a tool has worked out what it installs.
@@ -154,12 +166,12 @@ pub(crate) struct Manifest {
 }
 
 impl Manifest {
-    pub(crate) fn new(path: RepoPath, ecosystem: Ecosystem, role: Role) -> Self {
+    pub(crate) fn new(path: RepoPath, ecosystem: Ecosystem, kind: ManifestKind) -> Self {
         Self {
             placement: Placement::of(&path),
             path,
             ecosystem,
-            role,
+            kind,
             name: None,
             version: None,
             dependencies: Vec::new(),
@@ -170,7 +182,7 @@ impl Manifest {
             includes: Vec::new(),
             gaps: Vec::new(),
             has_lock: false,
-            stands_alone: false,
+            is_standalone: false,
             parts: Vec::new(),
             resolved_by_tool: false,
             workspace: None,
@@ -184,8 +196,8 @@ impl Manifest {
         }
         let known = self.parts.iter().position(|part| part.ecosystem == ecosystem);
         let position = known.unwrap_or_else(|| {
-            let part = Self::new(self.path.clone(), ecosystem, self.role);
-            self.parts.push(Self { stands_alone: true, ..part });
+            let part = Self::new(self.path.clone(), ecosystem, self.kind);
+            self.parts.push(Self { is_standalone: true, ..part });
             self.parts.len() - 1
         });
         &mut self.parts[position]
@@ -198,7 +210,7 @@ impl Manifest {
     }
 
     /// Notes that a file which stands alone lists only what the project asks for by name.
-    pub(crate) fn note_lack_of_lock(&mut self) {
+    pub(crate) fn note_missing_lockfile(&mut self) {
         // The gap for unpinned packages says as much.
         if self.releases().next().is_some()
             && !self.dependencies.iter().any(Dependency::is_unpinned)
@@ -207,8 +219,9 @@ impl Manifest {
         }
     }
 
-    /// Notes that code is downloaded from `url`, which may carry a prefix such as `git+`.
-    pub(crate) fn downloads_from(&mut self, url: &str, location: &Location) {
+    /// Records `url` as insecure if code is downloaded from it without encryption. It may carry a
+    /// prefix such as `git+`, and text that is no URL is ignored.
+    pub(crate) fn check_download_url(&mut self, url: &str, location: &Location) {
         let Some((prefix, rest)) = url.trim().split_once("://") else { return };
         let scheme = prefix.rsplit(['+', '@', ' ']).next().unwrap_or(prefix);
         if ["http", "git", "ftp", "svn"].iter().any(|plain| scheme.eq_ignore_ascii_case(plain)) {
@@ -218,7 +231,7 @@ impl Manifest {
     }
 
     pub(crate) fn add_feed(&mut self, feed: Feed) {
-        self.downloads_from(&feed.address.url, &feed.address.location);
+        self.check_download_url(&feed.address.url, &feed.address.location);
         self.feeds.push(feed);
     }
 
@@ -226,29 +239,36 @@ impl Manifest {
     pub(crate) fn releases(&self) -> impl Iterator<Item = (&Dependency, Release)> {
         let open = self.dependencies.iter().filter(|dependency| !dependency.locked);
         open.filter(|_| self.ecosystem.is_in_osv()).filter_map(|dependency| {
-            let Selection::Pinned(version) = &dependency.selection else { return None };
+            let VersionSpec::Pinned(version) = &dependency.spec else { return None };
             let (name, version) = (dependency.name.clone(), version.clone());
             Some((dependency, Release { ecosystem: self.ecosystem, name, version }))
         })
     }
 
     /// Whether it asks for registry packages and nothing records what they bring with them.
-    pub(crate) fn lacks_lock(&self) -> bool {
-        let from_registry = |dependency: &Dependency| {
-            !matches!(dependency.selection, Selection::Local | Selection::External)
-        };
-        self.role == Role::Declaration
+    pub(crate) fn lacks_lockfile(&self) -> bool {
+        self.kind == ManifestKind::Declaration
             && !self.has_lock
-            && self.dependencies.iter().any(from_registry)
+            && self.dependencies.iter().any(Dependency::is_from_registry)
     }
 
     /// The packages through which `dependency` arrives, starting at a direct one.
     pub(crate) fn via(&self, dependency: &Dependency) -> Vec<String> {
-        let parent = |child: &Dependency| child.parent.map(|index| &self.dependencies[index]);
-        let ancestors = std::iter::successors(parent(dependency), |child| parent(child));
-        let mut names: Vec<_> = ancestors.map(|ancestor| ancestor.name.clone()).collect();
+        let mut names = Vec::new();
+        let mut parent = dependency.parent;
+        while let Some(index) = parent {
+            names.push(self.dependencies[index].name.clone());
+            parent = self.dependencies[index].parent;
+        }
         names.reverse();
         names
+    }
+
+    /// Marks as transitive every dependency that is not known to be direct.
+    pub(crate) fn mark_rest_transitive(&mut self) {
+        for dependency in &mut self.dependencies {
+            dependency.direct.get_or_insert(false);
+        }
     }
 }
 
@@ -257,4 +277,11 @@ impl Feed {
     pub(crate) fn new(url: impl Into<String>, location: Location) -> Self {
         Self { address: Address { url: url.into(), location }, scope: None, extra: false }
     }
+}
+
+/// `folder` and each folder above it, ending with the root.
+pub(crate) fn folders_upward(folder: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(folder), |folder| {
+        (!folder.is_empty()).then(|| folder.rsplit_once('/').map_or("", |(parent, _)| parent))
+    })
 }
