@@ -232,6 +232,17 @@ rules:
                     ref: ${{ github.event.pull_request.head.sha }}
                 - run: npm test
       - file: *workflow
+        finds: medium
+        text: |
+          on: pull_request_target
+          jobs:
+            test:
+              steps:
+                - uses: actions/checkout@0123456789abcdef0123456789abcdef01234567 # v7.0.0
+                  with:
+                    ref: ${{ github.event.pull_request.head.sha }}
+                - run: npm test
+      - file: *workflow
         text: |
           on: pull_request
           jobs:

@@ -2,26 +2,26 @@
 
 use std::collections::HashMap;
 
-use crate::node::{HOLE, MAX_DEPTH, Node};
-use crate::reading::{Caveat, Reading, Subject};
+use crate::node::{MAX_DEPTH, Node, UNKNOWN_PART};
+use crate::reader::ReadContext;
 use crate::rules::CATALOG;
+use crate::subject::{SeverityCap, Subject};
 
-pub(crate) fn read(reading: &Reading<'_>, document: &Node) {
+pub(crate) fn read(reader: &ReadContext<'_>, document: &Node) {
     // The Serverless Framework keeps a template under `resources`, and a role under `provider`.
     if let Some(provider) = document.get("provider") {
-        reading.judge(Subject::new("serverless provider", "provider", provider.clone()));
+        reader.judge(Subject::new("serverless provider", "provider", provider.clone()));
     }
     let root = document.get("resources").unwrap_or(document);
     if root.get("Resources").is_none() {
-        return reading.judge(Subject::new("policy file", "", document.clone()));
+        return reader.judge(Subject::unnamed("policy file", document.clone()));
     }
-    let by_name =
-        |section| root.fields_at(section).iter().map(|field| (&*field.key, &field.node)).collect();
+
     let template = Template {
-        reading,
+        reader,
         root,
-        parameters: by_name("Parameters"),
-        conditions: by_name("Conditions"),
+        parameters: by_name(root, "Parameters"),
+        conditions: by_name(root, "Conditions"),
     };
     for resource in root.fields_at("Resources") {
         let Some(kind) = resource.node.text_at("Type").filter(|kind| CATALOG.knows(kind)) else {
@@ -32,17 +32,22 @@ pub(crate) fn read(reading: &Reading<'_>, document: &Node) {
         let mut subject = Subject::new(kind, &*resource.key, node);
         let condition = resource.node.text_at("Condition");
         if condition.and_then(|name| template.condition(name, 0)) == Some(false) {
-            subject.caveats.push(Caveat::SWITCHED_OFF);
+            subject.caps.push(SeverityCap::SWITCHED_OFF);
         }
-        reading.judge(subject);
+        reader.judge(subject);
     }
 }
 
 struct Template<'a> {
-    reading: &'a Reading<'a>,
+    reader: &'a ReadContext<'a>,
     root: &'a Node,
     parameters: HashMap<&'a str, &'a Node>,
     conditions: HashMap<&'a str, &'a Node>,
+}
+
+/// The entries of a top-level `section` of a template.
+fn by_name<'a>(root: &'a Node, section: &str) -> HashMap<&'a str, &'a Node> {
+    root.fields_at(section).iter().map(|field| (&*field.key, &field.node)).collect()
 }
 
 /// The name and argument of an intrinsic function, in its long or its short form.
@@ -58,9 +63,9 @@ impl Template<'_> {
     /// `node` with its intrinsic functions worked out.
     fn resolve(&self, node: &Node, depth: usize) -> Node {
         if depth > MAX_DEPTH {
-            self.reading.cut_short();
+            self.reader.note_limit_reached();
         }
-        if depth > MAX_DEPTH || !self.reading.spend(1) {
+        if depth > MAX_DEPTH || !self.reader.spend(1) {
             return Node::unknown(&node.place);
         }
         let Some((function, argument)) = as_call(node) else {
@@ -68,7 +73,7 @@ impl Template<'_> {
         };
         let result = self.call(function, &self.resolve(argument, depth + 1), depth + 1);
         result
-            .filter(|result| self.reading.spend(result.weight))
+            .filter(|result| self.reader.spend(result.weight))
             .unwrap_or(Node::unknown(&node.place))
     }
 
@@ -88,6 +93,7 @@ impl Template<'_> {
             }
             ("Not", [operand]) => Node::truth(Some(!operand.as_bool()?), place),
             ("And" | "Or", operands) => {
+                // One true operand decides an `Or`, and one false operand an `And`, whatever the rest are.
                 let decisive = function == "Or";
                 let is_decided = operands.iter().any(|operand| operand.as_bool() == Some(decisive));
                 let is_known = operands.iter().all(|operand| operand.as_bool().is_some());
@@ -105,9 +111,12 @@ impl Template<'_> {
             }
             ("Split", [separator, text]) => split(text, separator.as_text()?)?,
             ("Join", [separator, list]) => {
-                let parts: Vec<_> =
-                    list.items().iter().map(|part| part.as_text().unwrap_or(HOLE)).collect();
-                if !self.reading.spend(separator.weight.saturating_mul(parts.len())) {
+                let parts: Vec<_> = list
+                    .items()
+                    .iter()
+                    .map(|part| part.as_text().unwrap_or(UNKNOWN_PART))
+                    .collect();
+                if !self.reader.spend(separator.weight.saturating_mul(parts.len())) {
                     return None;
                 }
                 Node::text(&parts.join(separator.as_text()?), place)
@@ -139,13 +148,14 @@ impl Template<'_> {
         while let Some((before, after)) = rest.split_once("${")
             && let Some((name, after)) = after.split_once('}')
         {
-            let value =
-                variables.and_then(|own| own.get(name).cloned()).or_else(|| self.parameter(name));
-            if !self.reading.spend(value.as_ref().map_or(1, |value| value.weight)) {
+            let value = variables
+                .and_then(|variables| variables.get(name).cloned())
+                .or_else(|| self.parameter(name));
+            if !self.reader.spend(value.as_ref().map_or(1, |value| value.weight)) {
                 return None;
             }
             text += before;
-            text += value.as_ref().and_then(Node::as_text).unwrap_or(HOLE);
+            text += value.as_ref().and_then(Node::as_text).unwrap_or(UNKNOWN_PART);
             rest = after;
         }
         Some(text + rest)

@@ -2,19 +2,20 @@
 
 use smith_finding::Severity;
 
-use crate::node::{Field, HOLE, Node};
-use crate::reading::{Caveat, Reading, Subject};
+use crate::node::{Field, Node, UNKNOWN_PART};
+use crate::reader::ReadContext;
+use crate::subject::{SeverityCap, Subject};
 
-const FOR_DEVELOPMENT: Caveat =
-    Caveat { at_most: Severity::Low, remark: "By its name, the file is for development." };
+const FOR_DEVELOPMENT: SeverityCap =
+    SeverityCap { at_most: Severity::Low, remark: "By its name, the file is for development." };
 const DEVELOPMENT_WORDS: [&str; 9] =
     ["dev", "devcontainer", "develop", "development", "e2e", "local", "debug", "test", "ci"];
 
-pub(crate) fn read_manifest(reading: &Reading<'_>, document: &Node) {
+pub(crate) fn read_manifest(reader: &ReadContext<'_>, document: &Node) {
     for object in document.items() {
         // A `List` and an OpenShift template hold objects.
         for inner in object.items_at("items").iter().chain(object.items_at("objects")) {
-            read_manifest(reading, inner);
+            read_manifest(reader, inner);
         }
         let Some(kind) = object.text_at("kind") else { continue };
         // A definition's schema names every setting, and sets none.
@@ -22,12 +23,12 @@ pub(crate) fn read_manifest(reading: &Reading<'_>, document: &Node) {
             continue;
         }
         let name = object.get("metadata").and_then(|metadata| metadata.text_at("name"));
-        let name = format!("{kind} {}", name.unwrap_or_default().replace(HOLE, "…"));
-        reading.judge(Subject::new("kubernetes object", name.trim(), object.clone()));
+        let name = format!("{kind} {}", name.unwrap_or_default().replace(UNKNOWN_PART, "…"));
+        reader.judge(Subject::new("kubernetes object", name.trim(), object.clone()));
     }
 }
 
-pub(crate) fn read_compose(reading: &Reading<'_>, document: &Node) {
+pub(crate) fn read_compose(reader: &ReadContext<'_>, document: &Node) {
     let path = document.place.file.path.as_str();
     let is_for_development =
         path.split(['/', '.', '-', '_']).any(|word| DEVELOPMENT_WORDS.contains(&word));
@@ -37,8 +38,8 @@ pub(crate) fn read_compose(reading: &Reading<'_>, document: &Node) {
         let fields = settings.fields().iter().map(in_long_syntax);
         let mut subject =
             Subject::new("compose service", &*service.key, Node::map(fields, &service.place));
-        subject.caveats.extend(is_for_development.then_some(FOR_DEVELOPMENT));
-        reading.judge(subject);
+        subject.caps.extend(is_for_development.then_some(FOR_DEVELOPMENT));
+        reader.judge(subject);
     }
 }
 
@@ -56,7 +57,7 @@ fn with_defaults(node: &Node) -> Node {
     {
         let default = variable.split_once('-').filter(|(name, _)| !name.contains('?'));
         text += before;
-        text += default.map_or(HOLE, |(_, default)| default);
+        text += default.map_or(UNKNOWN_PART, |(_, default)| default);
         rest = after;
     }
     Node::text(&(text + rest), &node.place)

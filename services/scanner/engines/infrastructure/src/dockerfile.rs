@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use parse_dockerfile::{Command, Dockerfile, Instruction, RunInstruction, Source};
 
-use crate::node::{Field, HOLE, Node};
+use crate::node::{Field, Node, UNKNOWN_PART};
 use crate::place::File;
-use crate::reading::{Reading, Subject, Unreadable};
+use crate::reader::{ParseError, ReadContext};
+use crate::subject::Subject;
 
 /// What a stage passes on to those that are built from it.
 #[derive(Clone)]
@@ -16,18 +17,16 @@ struct Image {
     user: Option<Field>,
 }
 
-pub(crate) fn read(reading: &Reading<'_>, file: &Arc<File>) {
+pub(crate) fn read(reader: &ReadContext<'_>, file: &Arc<File>) {
     // A fragment that another file includes has no stage, and builds nothing by itself.
-    let is_from = |line: &str| {
-        line.trim_start().get(..4).is_some_and(|word| word.eq_ignore_ascii_case("from"))
-    };
+
     if !file.text.lines().any(is_from) {
         return;
     }
     // Docker takes `ENTRYPOINT []` and the parser does not. A word of the same length keeps the offsets.
     let text = file.text.replace(" []", " sh");
-    let parsed = parse_dockerfile::parse(&text).map_err(|error| Unreadable::Syntax(error.line()));
-    let Some(dockerfile) = reading.parsed(file, parsed) else { return };
+    let parsed = parse_dockerfile::parse(&text).map_err(|error| ParseError::Syntax(error.line()));
+    let Some(dockerfile) = reader.parsed(file, parsed) else { return };
     for instruction in &dockerfile.instructions {
         let fields = match instruction {
             Instruction::Run(run) => commands(file, run),
@@ -45,18 +44,22 @@ pub(crate) fn read(reading: &Reading<'_>, file: &Arc<File>) {
             }
             _ => continue,
         };
-        reading.judge(Subject::new("dockerfile instruction", "", Node::map(fields, &file.whole())));
+        reader.judge(Subject::unnamed("dockerfile instruction", Node::map(fields, &file.whole())));
     }
     if let Some(Image { base, user }) = last_image(file, &dockerfile) {
         let place = base.place.clone();
-        reading.judge(Subject::new(
+        reader.judge(Subject::unnamed(
             "dockerfile image",
-            "",
             Node::map([base].into_iter().chain(user), &place),
         ));
     }
 }
 
+fn is_from(line: &str) -> bool {
+    line.trim_start().get(..4).is_some_and(|word| word.eq_ignore_ascii_case("from"))
+}
+
+/// A `RUN` instruction's command and each of its here-documents, without comment lines.
 fn commands(file: &Arc<File>, run: &RunInstruction<'_>) -> Vec<Field> {
     let own = match &run.arguments {
         Command::Shell(command) => Some(command.span.clone()),
@@ -64,12 +67,14 @@ fn commands(file: &Arc<File>, run: &RunInstruction<'_>) -> Vec<Field> {
         _ => None,
     };
     let spans = own.into_iter().chain(run.here_docs.iter().map(|document| document.span.clone()));
-    let command = |span| {
+    let mut commands = Vec::new();
+    for span in spans {
         let place = file.place(span);
-        let lines = place.text().lines().filter(|line| !line.trim_start().starts_with('#'));
-        Field::text("run", &place, &lines.collect::<Vec<_>>().join("\n"))
-    };
-    spans.map(command).collect()
+        let lines: Vec<_> =
+            place.text().lines().filter(|line| !line.trim_start().starts_with('#')).collect();
+        commands.push(Field::text("run", &place, &lines.join("\n")));
+    }
+    commands
 }
 
 /// The image that a plain build gives.
@@ -119,5 +124,7 @@ fn expanded<'t>(word: &'t str, variables: &HashMap<&str, &'t str>) -> &'t str {
     const QUOTES: [char; 2] = ['"', '\''];
     let word = word.trim().trim_matches(QUOTES);
     let Some(name) = word.strip_prefix('$') else { return word };
-    variables.get(name.trim_matches(['{', '}'])).map_or(HOLE, |value| value.trim_matches(QUOTES))
+    variables
+        .get(name.trim_matches(['{', '}']))
+        .map_or(UNKNOWN_PART, |value| value.trim_matches(QUOTES))
 }

@@ -9,25 +9,30 @@ use smith_finding::{
 };
 
 use crate::node::Node;
-use crate::place::Hop;
-use crate::reading::Caveat;
+use crate::place::TrailStep;
 use crate::rules::{Hit, OncePer};
+use crate::subject::SeverityCap;
 
 const MAX_NAME_CHARACTERS: usize = 200;
-/// The confidence of a finding that a caveat has ranked down.
-const DOUBTED_PERCENT: u32 = 40;
+/// The confidence of a finding that a cap has ranked down.
+const CAPPED_CONFIDENCE_PERCENT: u32 = 40;
 /// How many values of a subject its outline holds.
 const MAX_OUTLINE_NODES: usize = 500;
 
 /// A finding that may yet prove to be a copy of another.
 pub(crate) struct Candidate {
     pub(crate) finding: Finding,
-    once_a_file: bool,
+    once_per_file: bool,
     /// It was reached from another file or through a module.
-    is_reached: bool,
+    is_from_other_file: bool,
 }
 
 impl Candidate {
+    /// Sorts the worst first, and of equals the one that is most particular to its place.
+    fn rank(&self) -> impl Ord {
+        (Reverse(self.finding.severity), self.once_per_file, self.is_from_other_file)
+    }
+
     /// Its identity and anchor come from the parsed values alone, so that no layout, quoting or
     /// order of keys changes them.
     pub(crate) fn new(hit: &Hit<'_>) -> Self {
@@ -38,52 +43,55 @@ impl Candidate {
         let mut description = vec![rule.description.as_str()];
         description.extend(subject.remark.as_deref());
         description.extend(check.remark.as_deref());
-        for caveat in subject.caveats.iter().chain(hit.is_doubted.then_some(&Caveat::CONDITIONAL)) {
-            if caveat.at_most < severity {
-                severity = caveat.at_most;
-                confidence = Confidence::percent(DOUBTED_PERCENT);
-                description.push(caveat.remark);
+        for cap in subject.caps.iter().chain(hit.is_uncertain.then_some(&SeverityCap::CONDITIONAL))
+        {
+            if cap.at_most < severity {
+                severity = cap.at_most;
+                confidence = Confidence::percent(CAPPED_CONFIDENCE_PERCENT);
+                description.push(cap.remark);
             }
         }
 
-        let mut flow: Vec<_> = subject.reached.iter().map(Hop::step).collect();
+        let mut flow: Vec<_> = subject.trail.iter().map(TrailStep::flow_step).collect();
         flow.extend(
-            hit.origin.iter().map(|origin| Hop::new(origin, "the value is set here").step()),
+            hit.origin
+                .iter()
+                .map(|origin| TrailStep::new(origin, "the value is set here").flow_step()),
         );
         if !flow.is_empty() {
-            flow.push(Hop::new(place, "it takes effect here").step());
+            flow.push(TrailStep::new(place, "it takes effect here").flow_step());
         }
         let id = rule.id.as_str();
-        let once_a_file = check.once_per == Some(OncePer::File);
-        let (identity, anchor) = if once_a_file {
+        let once_per_file = check.once_per == Some(OncePer::File);
+        let (identity, anchor) = if once_per_file {
             (Identity::of(&[id]), Anchor::default())
         } else {
             let anchor = Anchor {
-                scope: Some(Identity::of(&[&subject.name])),
+                scope: Some(Identity::of(&[subject.name.as_deref().unwrap_or_default()])),
                 neighbours: Some(outline(&subject.node)),
                 ..Anchor::default()
             };
-            (Identity::of(&[id, &hit.essence]), anchor)
+            (Identity::of(&[id, &hit.identity_key]), anchor)
         };
         let (id, category) = (rule.id.clone(), rule.category.clone());
-        let name = truncated(&subject.name, MAX_NAME_CHARACTERS);
+        let details = match &subject.name {
+            Some(name) => format!("In `{}`.", printable(&truncated(name, MAX_NAME_CHARACTERS))),
+            None => String::new(),
+        };
         let finding = Finding {
             confidence,
             cwe: Some(rule.cwe),
             description: description.join(" "),
-            details: if name.is_empty() {
-                String::new()
-            } else {
-                format!("In `{}`.", printable(&name))
-            },
+            details,
             suggestion: rule.advice.clone(),
             location: Some(place.location()),
             flow,
             anchor,
             ..Finding::new(identity, Origin::Pattern, id, category, severity, &rule.title)
         };
-        let is_reached = subject.reached.iter().any(|hop| hop.place.file.path != place.file.path);
-        Self { finding, once_a_file, is_reached }
+        let is_from_other_file =
+            subject.trail.iter().any(|step| step.place.file.path != place.file.path);
+        Self { finding, once_per_file, is_from_other_file }
     }
 }
 
@@ -104,14 +112,14 @@ fn outline(node: &Node) -> Identity {
 
 /// What is equal in two findings that say the same thing.
 #[derive(PartialEq, Eq, Hash)]
-pub(crate) struct CopyKey {
+pub(crate) struct DuplicateKey {
     identity: Identity,
     scope: Option<Identity>,
     location: Option<Location>,
     source: Option<RepoPath>,
 }
 
-impl CopyKey {
+impl DuplicateKey {
     pub(crate) fn of(finding: &Finding) -> Self {
         Self {
             identity: finding.fingerprint.identity,
@@ -122,15 +130,13 @@ impl CopyKey {
     }
 }
 
-/// The findings that `candidates` amount to, with their fingerprints.
-pub(crate) fn settle(mut candidates: Vec<Candidate>) -> Vec<Finding> {
+/// Drops the candidates that repeat another, and gives the rest their fingerprints.
+pub(crate) fn into_findings(mut candidates: Vec<Candidate>) -> Vec<Finding> {
     candidates.sort_by(|one, other| {
-        let rank =
-            |own: &Candidate| (Reverse(own.finding.severity), own.once_a_file, own.is_reached);
-        rank(one).cmp(&rank(other)).then_with(|| one.finding.by_place(&other.finding))
+        one.rank().cmp(&other.rank()).then_with(|| one.finding.by_place(&other.finding))
     });
     let (once, others): (Vec<_>, Vec<_>) =
-        without_copies(candidates).into_iter().partition(|candidate| candidate.once_a_file);
+        without_duplicates(candidates).into_iter().partition(|candidate| candidate.once_per_file);
     let mut findings: Vec<_> = others.into_iter().map(|candidate| candidate.finding).collect();
     findings.extend(first_in_each_file(once));
     assign_fingerprints(&mut findings);
@@ -138,23 +144,23 @@ pub(crate) fn settle(mut candidates: Vec<Candidate>) -> Vec<Finding> {
 }
 
 /// `candidates` come worst first, so what is kept ranks no lower than what it stands for.
-fn without_copies(mut candidates: Vec<Candidate>) -> Vec<Candidate> {
+fn without_duplicates(mut candidates: Vec<Candidate>) -> Vec<Candidate> {
     let mut copies = HashSet::new();
     let mut sites = HashSet::new();
-    let mut unreached_sites = HashSet::new();
-    candidates.retain(|Candidate { finding, once_a_file, is_reached }| {
+    let mut own_sites = HashSet::new();
+    candidates.retain(|Candidate { finding, once_per_file, is_from_other_file }| {
         let site = (finding.rule.clone(), finding.location.clone());
         let is_first_at_site = sites.insert(site.clone());
         // A flaw that a module has on its own is not repeated for each example that calls it.
-        if *is_reached && unreached_sites.contains(&site) {
+        if *is_from_other_file && own_sites.contains(&site) {
             return false;
         }
-        if !is_reached {
-            unreached_sites.insert(site);
+        if !is_from_other_file {
+            own_sites.insert(site);
         }
         // Nor is a minor one repeated for each caller.
-        let is_minor = finding.severity <= Severity::Low && (*once_a_file || *is_reached);
-        (is_first_at_site || !is_minor) && copies.insert(CopyKey::of(finding))
+        let is_minor = finding.severity <= Severity::Low && (*once_per_file || *is_from_other_file);
+        (is_first_at_site || !is_minor) && copies.insert(DuplicateKey::of(finding))
     });
     candidates
 }

@@ -21,10 +21,10 @@ pub(crate) enum Format {
 }
 
 /// What a file's name says.
-pub(crate) enum Named {
-    Is(Format),
+pub(crate) enum NameHint {
+    Known(Format),
     /// Only its text can tell.
-    Data,
+    NeedsText,
 }
 
 /// Large or common files that other tools own.
@@ -33,40 +33,29 @@ const NEVER: [&str; 5] =
 
 impl Format {
     /// `None` if no file of this name is infrastructure.
-    pub(crate) fn by_name(path: &RepoPath) -> Option<Named> {
-        let extension = path.extension().unwrap_or_default();
-        let has_extension =
-            |known: &[&str]| known.iter().any(|own| own.eq_ignore_ascii_case(extension));
-        if has_extension(&["tf", "tofu"]) {
-            // Terraform keeps the modules that it downloads in `.terraform`.
-            return (!path.as_str().contains(".terraform/")).then_some(Named::Is(Self::Terraform));
-        }
-        if has_extension(&["yml", "yaml"]) {
-            return (!NEVER.contains(&path.file_name()))
-                .then(|| Self::of_yaml(path).map_or(Named::Data, Named::Is));
+    pub(crate) fn by_name(path: &RepoPath) -> Option<NameHint> {
+        if NEVER.contains(&path.file_name()) {
+            return None;
         }
         if path.file_name().ends_with(".tf.json") {
-            return Some(Named::Is(Self::TerraformJson));
+            return Some(NameHint::Known(Self::TerraformJson));
         }
-        if has_extension(&["json", "template"]) {
-            return (!NEVER.contains(&path.file_name())).then_some(Named::Data);
+        match path.extension().unwrap_or_default().to_ascii_lowercase().as_str() {
+            // Terraform keeps the modules that it downloads in `.terraform`.
+            "tf" | "tofu" if path.as_str().contains(".terraform/") => None,
+            "tf" | "tofu" => Some(NameHint::Known(Self::Terraform)),
+            "yml" | "yaml" => {
+                Some(Self::of_yaml(path).map_or(NameHint::NeedsText, NameHint::Known))
+            }
+            "json" | "template" => Some(NameHint::NeedsText),
+            // A name such as `Dockerfile.j2` is that of a template, or of a text about one.
+            "dockerignore" | "j2" | "jinja" | "in" | "tpl" | "tmpl" | "erb" | "ejs" | "md"
+            | "rst" | "txt" | "html" => None,
+            _ if Language::by_name(path) == Some(Language::Dockerfile) => {
+                Some(NameHint::Known(Self::Dockerfile))
+            }
+            _ => None,
         }
-        let is_dockerfile = Language::by_name(path) == Some(Language::Dockerfile)
-            && !has_extension(&[
-                "dockerignore",
-                "j2",
-                "jinja",
-                "in",
-                "tpl",
-                "tmpl",
-                "erb",
-                "ejs",
-                "md",
-                "rst",
-                "txt",
-                "html",
-            ]);
-        is_dockerfile.then_some(Named::Is(Self::Dockerfile))
     }
 
     fn of_yaml(path: &RepoPath) -> Option<Self> {
@@ -87,37 +76,34 @@ impl Format {
 
     /// The format of a YAML or JSON file, by keys that only that format has.
     pub(crate) fn by_text(path: &RepoPath, text: &str) -> Option<Self> {
-        let has = |key: &str| has_key(text, key, |_| true);
-        let is_api_version = |value: &str| {
-            let version = value.rsplit('/').next().unwrap_or(value);
-            version.strip_prefix('v').is_some_and(|rest| rest.starts_with(char::is_numeric))
-                || value.starts_with("{{")
-        };
-        if text.contains("AWS::") && has("Resources") {
+        if text.contains("AWS::") && has_key(text, "Resources") {
             return Some(Self::CloudFormation);
         }
-        if has_key(text, "apiVersion", is_api_version) && has("kind") {
+        if has_key_with(text, "apiVersion", is_api_version) && has_key(text, "kind") {
             return Some(Self::Kubernetes);
         }
-        if has_key(text, "Effect", |value| value == "Allow") {
-            let is_policy = has("Statement") || path.file_name().starts_with("serverless.");
+        if has_key_with(text, "Effect", |value| value == "Allow") {
+            let is_policy =
+                has_key(text, "Statement") || path.file_name().starts_with("serverless.");
             return is_policy.then_some(Self::Policy);
         }
         if text.trim_start().starts_with(['{', '[']) {
             return None;
         }
-        let has_at_top = |key: &str| {
-            let mut offsets = memmem::find_iter(text.as_bytes(), key);
-            offsets.any(|offset| offset == 0 || text.as_bytes()[offset - 1] == b'\n')
-        };
-        if matches!(path.file_name(), "action.yml" | "action.yaml") && has("runs") {
+
+        if matches!(path.file_name(), "action.yml" | "action.yaml") && has_key(text, "runs") {
             Some(Self::GitHubAction)
-        } else if path.as_str().starts_with(".gitlab/") && has("script") {
+        } else if path.as_str().starts_with(".gitlab/") && has_key(text, "script") {
             Some(Self::GitLab)
-        } else if has("steps") && (has("vmImage") || has_at_top("pool:") || has_at_top("trigger:"))
+        } else if has_key(text, "steps")
+            && (has_key(text, "vmImage")
+                || has_line_starting(text, "pool:")
+                || has_line_starting(text, "trigger:"))
         {
             Some(Self::AzurePipelines)
-        } else if has_at_top("services:") && (has("image") || has("build")) {
+        } else if has_line_starting(text, "services:")
+            && (has_key(text, "image") || has_key(text, "build"))
+        {
             Some(Self::Compose)
         } else {
             None
@@ -125,8 +111,24 @@ impl Format {
     }
 }
 
+/// Such as `v1` or `apps/v1beta2`, or a template's action in their place.
+fn is_api_version(value: &str) -> bool {
+    let version = value.rsplit('/').next().unwrap_or(value);
+    version.strip_prefix('v').is_some_and(|rest| rest.starts_with(char::is_numeric))
+        || value.starts_with("{{")
+}
+
+fn has_line_starting(text: &str, start: &str) -> bool {
+    let mut offsets = memmem::find_iter(text.as_bytes(), start);
+    offsets.any(|offset| offset == 0 || text.as_bytes()[offset - 1] == b'\n')
+}
+
+fn has_key(text: &str, key: &str) -> bool {
+    has_key_with(text, key, |_| true)
+}
+
 /// Whether `text` has `key`, quoted or not, with a value whose first word passes `test`.
-fn has_key(text: &str, key: &str, test: impl Fn(&str) -> bool) -> bool {
+fn has_key_with(text: &str, key: &str, test: impl Fn(&str) -> bool) -> bool {
     const QUOTES: [char; 2] = ['"', '\''];
     /// Bounds the look at each copy of the key.
     const MAX_VALUE_BYTES: usize = 200;

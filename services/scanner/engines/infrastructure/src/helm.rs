@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use smith_finding::{Gap, RepoPath, counted};
 
-use crate::node::HOLE;
+use crate::node::UNKNOWN_PART;
 use crate::place::File;
-use crate::reading::{Reading, Unreadable};
+use crate::reader::{ParseError, ReadContext};
 use crate::{containers, yaml};
 
 /// How many of a chart's templates its gap names.
@@ -19,31 +19,31 @@ fn templates_folder(path: &RepoPath) -> Option<&str> {
     Some(&path.as_str()[..start + "templates".len()])
 }
 
-pub(crate) fn is_template(reading: &Reading<'_>, file: &File) -> bool {
+pub(crate) fn is_template(reader: &ReadContext<'_>, file: &File) -> bool {
     let Some(folder) = templates_folder(&file.path).filter(|_| file.text.contains("{{")) else {
         return false;
     };
     let chart = format!("{}Chart.yaml", folder.trim_end_matches("templates"));
-    !reading.files.under(&chart).is_empty() || file.text.contains(".Values.")
+    !reader.files.under(&chart).is_empty() || file.text.contains(".Values.")
 }
 
-pub(crate) fn read(reading: &Reading<'_>, file: &Arc<File>) {
+pub(crate) fn read(reader: &ReadContext<'_>, file: &Arc<File>) {
     match yaml::parse_text(&without_actions(&file.text), &|range| file.place(range)) {
         Ok(documents) => {
-            documents.iter().for_each(|document| containers::read_manifest(reading, document));
-            reading.outcome.borrow_mut().templates.push(file.path.clone());
+            documents.iter().for_each(|document| containers::read_manifest(reader, document));
+            reader.results.borrow_mut().templates.push(file.path.clone());
         }
-        Err(Unreadable::Syntax(_)) => {
+        Err(ParseError::Syntax(_)) => {
             let reason = "a Helm template that cannot be read until it is rendered: scan the \
                           output of `helm template`";
-            reading.outcome.borrow_mut().gaps.push(Gap::new(&file.path, reason));
+            reader.results.borrow_mut().gaps.push(Gap::new(&file.path, reason));
         }
-        Err(error) => _ = reading.parsed::<()>(file, Err(error)),
+        Err(error) => _ = reader.parsed::<()>(file, Err(error)),
     }
 }
 
 /// `text` with each `{{ action }}` blanked, and every byte at the offset that it had. An action that
-/// gives a value or a part of one leaves a hole.
+/// gives a value or a part of one leaves the mark for an unknown part.
 fn without_actions(text: &str) -> String {
     let mut blanked = String::with_capacity(text.len());
     let mut rest = text;
@@ -52,23 +52,25 @@ fn without_actions(text: &str) -> String {
         && let Some(length) = rest[start..].find("}}")
     {
         let (before, action) = (&rest[..start], &rest[start..start + length + 2]);
-        let on_line = before.rsplit_once('\n');
-        has_text_on_line = on_line.is_none() && has_text_on_line
-            || !on_line.map_or(before, |(_, line)| line).trim().is_empty();
+        // An action alone on its line gives whole keys or blocks, not a value.
+        match before.rsplit_once('\n') {
+            Some((_, line_start)) => has_text_on_line = !line_start.trim().is_empty(),
+            None => has_text_on_line |= !before.trim().is_empty(),
+        }
         let first_word = action.trim_start_matches(['{', '-', ' ']).split([' ', '}']).next();
         let is_control =
             matches!(first_word, Some("if" | "else" | "end" | "range" | "with" | "/*"));
         let gives_value = has_text_on_line && !is_control && !action.contains("indent");
-        let hole = if gives_value { HOLE } else { "" };
+        let mark = if gives_value { UNKNOWN_PART } else { "" };
         blanked += before;
-        blanked += hole;
-        blanked += &" ".repeat(action.len() - hole.len());
+        blanked += mark;
+        blanked += &" ".repeat(action.len() - mark.len());
         rest = &rest[start + action.len()..];
     }
     blanked + rest
 }
 
-/// One gap for each chart. None is the doing of a branch, so none fails a gate.
+/// One gap for each chart. No edit could close such a gap, so it does not fail a gate.
 pub(crate) fn gaps(templates: &BTreeSet<RepoPath>) -> Vec<Gap> {
     let mut charts: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
     for path in templates {

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use crate::place::Place;
 
 /// Stands in a text for a part that is known only when it is deployed.
-pub(crate) const HOLE: &str = "\u{fffc}";
+pub(crate) const UNKNOWN_PART: &str = "\u{fffc}";
 
 /// The deepest tree. Schemas of custom resources, the deepest real files, reach about half of it.
 pub(crate) const MAX_DEPTH: usize = 128;
@@ -82,7 +82,10 @@ impl Node {
     }
 
     pub(crate) fn text(text: &str, place: &Place) -> Self {
-        Self::new(if text == HOLE { Value::Unknown } else { Value::Text(text.into()) }, place)
+        Self::new(
+            if text == UNKNOWN_PART { Value::Unknown } else { Value::Text(text.into()) },
+            place,
+        )
     }
 
     pub(crate) fn truth(truth: Option<bool>, place: &Place) -> Self {
@@ -118,7 +121,7 @@ impl Node {
 
     /// Its text, if all of it is known.
     pub(crate) fn as_known_text(&self) -> Option<&str> {
-        self.as_text().filter(|text| !text.contains(HOLE))
+        self.as_text().filter(|text| !text.contains(UNKNOWN_PART))
     }
 
     pub(crate) fn as_bool(&self) -> Option<bool> {

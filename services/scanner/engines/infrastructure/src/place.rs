@@ -104,18 +104,18 @@ impl Place {
 
 /// One step on the way to a finding, such as the call of a module.
 #[derive(Clone)]
-pub(crate) struct Hop {
+pub(crate) struct TrailStep {
     pub(crate) place: Place,
     /// It may name identifiers, but never quotes a value.
     pub(crate) note: String,
 }
 
-impl Hop {
+impl TrailStep {
     pub(crate) fn new(place: &Place, note: impl Into<String>) -> Self {
         Self { place: place.clone(), note: note.into() }
     }
 
-    pub(crate) fn step(&self) -> FlowStep {
+    pub(crate) fn flow_step(&self) -> FlowStep {
         FlowStep::new(self.place.location(), &self.note)
     }
 }

@@ -10,9 +10,9 @@ use smith_finding::{Coverage, Finding, RepoPath, counted};
 use smith_source::{Role, Tree};
 
 use crate::files::Files;
-use crate::format::{Format, Named};
+use crate::format::{Format, NameHint};
 use crate::place::File;
-use crate::reading::{Outcome, Reading};
+use crate::reader::{ReadContext, ReadResult};
 use crate::terraform::Modules;
 use crate::{cloudformation, containers, dockerfile, findings, helm, pipelines, terraform, yaml};
 
@@ -45,10 +45,12 @@ impl InfrastructureScan {
             return crate::rules().iter().any(|rule| rule.id == hit.rule);
         }
         let line = (hit.path(), hit.start_line());
-        let first = self.findings.partition_point(|own| (own.path(), own.start_line()) < line);
-        let mut on_line =
-            self.findings[first..].iter().take_while(|own| (own.path(), own.start_line()) == line);
-        self.templates.contains(path) && on_line.any(|own| own.rule == hit.rule)
+        let first =
+            self.findings.partition_point(|finding| (finding.path(), finding.start_line()) < line);
+        let mut on_line = self.findings[first..]
+            .iter()
+            .take_while(|finding| (finding.path(), finding.start_line()) == line);
+        self.templates.contains(path) && on_line.any(|finding| finding.rule == hit.rule)
     }
 }
 
@@ -59,32 +61,36 @@ pub fn scan_infrastructure(tree: &Tree, interrupt: &AtomicBool) -> Infrastructur
 }
 
 pub(crate) fn scan(files: &dyn Files, interrupt: &AtomicBool) -> InfrastructureScan {
-    let is_running = || !interrupt.load(Ordering::Relaxed);
-    let recognised: Vec<_> = (files.under("").into_par_iter())
-        .filter_map(|path| Some((path, is_running().then(|| recognise(files, path))??)))
+    let recognised: Vec<_> = files
+        .under("")
+        .into_par_iter()
+        .filter(|_| !interrupt.load(Ordering::Relaxed))
+        .filter_map(|path| Some((path, recognise(files, path)?)))
         .collect();
-    let mut outcome = Outcome::default();
+    let mut results = ReadResult::default();
     if !recognised.is_empty() {
-        outcome = READERS.install(|| read_all(files, &recognised, &is_running));
+        results = READERS.install(|| read_all(files, &recognised, interrupt));
     }
 
-    let Outcome { candidates, mut gaps, parsed, templates, .. } = outcome;
+    let ReadResult { candidates, mut gaps, parsed, templates, .. } = results;
     let parsed: HashSet<_> = parsed.into_iter().collect();
     let templates: BTreeSet<_> = templates.into_iter().collect();
     gaps.extend(helm::gaps(&templates));
     gaps.sort();
     gaps.dedup();
-    let coverage = if is_running() {
-        let read = counted(parsed.len() + templates.len(), "infrastructure file");
-        (!recognised.is_empty()).then(|| Coverage::done(format!("read {read} by structure"), gaps))
-    } else {
+    let coverage = if interrupt.load(Ordering::Relaxed) {
         Some(Coverage::outstanding("interrupted before all infrastructure files were read"))
+    } else if recognised.is_empty() {
+        None
+    } else {
+        let read = counted(parsed.len() + templates.len(), "infrastructure file");
+        Some(Coverage::done(format!("read {read} by structure"), gaps))
     };
     let manifests = recognised.into_iter().filter(|(path, format)| {
         matches!(format, Format::Kubernetes | Format::Compose) && parsed.contains(path)
     });
     InfrastructureScan {
-        findings: findings::settle(candidates),
+        findings: findings::into_findings(candidates),
         coverage,
         manifests: manifests.map(|(path, _)| path.clone()).collect(),
         templates: templates.into_iter().collect(),
@@ -95,10 +101,10 @@ fn recognise(files: &dyn Files, path: &RepoPath) -> Option<Format> {
     let named = Format::by_name(path)?;
     match (named, files.role_of(path)) {
         // A folder called `test` is as often an environment that is really deployed.
-        (Named::Is(Format::Terraform), Role::Test) => Some(Format::Terraform),
+        (NameHint::Known(Format::Terraform), Role::Test) => Some(Format::Terraform),
         (_, role) if role.is_test() => None,
-        (Named::Is(format), _) => Some(format),
-        (Named::Data, _) => Format::by_text(path, &files.text(path)?),
+        (NameHint::Known(format), _) => Some(format),
+        (NameHint::NeedsText, _) => Format::by_text(path, &files.text(path)?),
     }
 }
 
@@ -106,8 +112,8 @@ fn recognise(files: &dyn Files, path: &RepoPath) -> Option<Format> {
 fn read_all(
     files: &dyn Files,
     recognised: &[(&RepoPath, Format)],
-    is_running: &(dyn Fn() -> bool + Sync),
-) -> Outcome {
+    interrupt: &AtomicBool,
+) -> ReadResult {
     let modules = Modules::new(files, recognised);
     // One file stands for each Terraform folder.
     let roots = (recognised.iter().copied())
@@ -122,64 +128,77 @@ fn read_all(
             Format::GitLab => path.file_name() != ".gitlab-ci.yml",
             _ => false,
         });
-    let read_each = |roots: Vec<(&RepoPath, Format)>, called: &HashSet<&RepoPath>| {
-        let outcomes = roots.into_par_iter().filter(|_| is_running()).map(|(path, format)| {
-            let reading = Reading::new(files, path);
-            read(&reading, &modules, path, format, called.contains(path));
-            reading.finish()
-        });
-        outcomes.reduce(Outcome::default, Outcome::and)
-    };
-    let first = read_each(callers, &HashSet::new());
+
+    let first = read_each(files, &modules, callers, &HashSet::new(), interrupt);
     let called: HashSet<_> = first.called.iter().collect();
+    // A called workflow or action may have triggers and users of its own, so it is read again.
     callees.retain(|&(path, format)| {
         !called.contains(path) || matches!(format, Format::GitHubWorkflow | Format::GitHubAction)
     });
-    let second = read_each(callees, &called);
-    first.and(second)
+    let second = read_each(files, &modules, callees, &called, interrupt);
+    first.merge(second)
+}
+
+/// Reads `roots` in parallel. `called` are the files that an earlier pass reached from others.
+fn read_each(
+    files: &dyn Files,
+    modules: &Modules<'_>,
+    roots: Vec<(&RepoPath, Format)>,
+    called: &HashSet<&RepoPath>,
+    interrupt: &AtomicBool,
+) -> ReadResult {
+    roots
+        .into_par_iter()
+        .filter(|_| !interrupt.load(Ordering::Relaxed))
+        .map(|(path, format)| {
+            let reader = ReadContext::new(files, path);
+            read(&reader, modules, path, format, called.contains(path));
+            reader.finish()
+        })
+        .reduce(ReadResult::default, ReadResult::merge)
 }
 
 fn read(
-    reading: &Reading<'_>,
+    reader: &ReadContext<'_>,
     modules: &Modules<'_>,
     path: &RepoPath,
     format: Format,
     is_called: bool,
 ) {
     match format {
-        Format::Terraform => terraform::read(reading, modules, path),
-        Format::GitHubWorkflow => pipelines::github::read_workflow(reading, path, is_called),
-        Format::GitHubAction => pipelines::github::read_action(reading, path, is_called),
-        Format::GitLab => pipelines::gitlab::read(reading, path),
-        Format::AzurePipelines => pipelines::azure::read(reading, path),
+        Format::Terraform => terraform::read(reader, modules, path),
+        Format::GitHubWorkflow => pipelines::github::read_workflow(reader, path, is_called),
+        Format::GitHubAction => pipelines::github::read_action(reader, path, is_called),
+        Format::GitLab => pipelines::gitlab::read(reader, path),
+        Format::AzurePipelines => pipelines::azure::read(reader, path),
         _ => {
-            if let Some(file) = reading.open(path) {
-                read_alone(reading, &file, format);
+            if let Some(file) = reader.open(path) {
+                read_alone(reader, &file, format);
             }
         }
     }
 }
 
 /// Reads a file that calls no other.
-fn read_alone(reading: &Reading<'_>, file: &Arc<File>, format: Format) {
+fn read_alone(reader: &ReadContext<'_>, file: &Arc<File>, format: Format) {
     if format == Format::Dockerfile {
-        return dockerfile::read(reading, file);
+        return dockerfile::read(reader, file);
     }
-    if helm::is_template(reading, file) {
-        return helm::read(reading, file);
+    if helm::is_template(reader, file) {
+        return helm::read(reader, file);
     }
-    for document in reading.parsed(file, yaml::parse(file)).unwrap_or_default() {
+    for document in reader.parsed(file, yaml::parse(file)).unwrap_or_default() {
         // The format was guessed from words that a comment or an embedded file can hold too.
         if format == Format::TerraformJson {
-            terraform::read_json(reading, &document);
+            terraform::read_json(reader, &document);
         } else if format == Format::Compose {
-            containers::read_compose(reading, &document);
+            containers::read_compose(reader, &document);
         } else if document.items().iter().any(|object| object.get("apiVersion").is_some()) {
-            containers::read_manifest(reading, &document);
+            containers::read_manifest(reader, &document);
         } else if document.get("services").is_some() {
-            containers::read_compose(reading, &document);
+            containers::read_compose(reader, &document);
         } else {
-            cloudformation::read(reading, &document);
+            cloudformation::read(reader, &document);
         }
     }
 }

@@ -8,13 +8,13 @@ use granit_parser::{Event, Parser, ScalarStyle, Tag};
 
 use crate::node::{Field, MAX_DEPTH, Node};
 use crate::place::{File, Place};
-use crate::reading::Unreadable;
+use crate::reader::ParseError;
 
 /// Aliases may repeat this many nodes, and one more for each byte of the file.
 const FREE_ALIASED_NODES: usize = 100_000;
 
 /// The documents of a file.
-pub(crate) fn parse(file: &Arc<File>) -> Result<Vec<Node>, Unreadable> {
+pub(crate) fn parse(file: &Arc<File>) -> Result<Vec<Node>, ParseError> {
     parse_text(&file.text, &|range| file.place(range))
 }
 
@@ -22,13 +22,13 @@ pub(crate) fn parse(file: &Arc<File>) -> Result<Vec<Node>, Unreadable> {
 pub(crate) fn parse_text(
     text: &str,
     locate: &dyn Fn(Range<usize>) -> Place,
-) -> Result<Vec<Node>, Unreadable> {
+) -> Result<Vec<Node>, ParseError> {
     let mut documents = Vec::new();
     let mut open: Vec<Collection> = Vec::new();
     let mut anchors: HashMap<usize, Node> = HashMap::new();
     let mut aliased_nodes = 0_usize;
     for event in Parser::new_from_str(text) {
-        let (event, span) = event.map_err(|error| Unreadable::Syntax(error.marker().line()))?;
+        let (event, span) = event.map_err(|error| ParseError::Syntax(error.marker().line()))?;
         let place = locate(span.byte_range().unwrap_or_default());
         let is_map = matches!(event, Event::MappingStart { .. });
         let (node, anchor) = match event {
@@ -43,14 +43,14 @@ pub(crate) fn parse_text(
                 let node = anchors.get(&anchor_id).cloned().unwrap_or(Node::unknown(&place));
                 aliased_nodes = aliased_nodes.saturating_add(node.weight);
                 if aliased_nodes > FREE_ALIASED_NODES + text.len() {
-                    return Err(Unreadable::Aliases);
+                    return Err(ParseError::Aliases);
                 }
                 (node, 0)
             }
             Event::SequenceStart { anchor_id, tag, .. }
             | Event::MappingStart { anchor_id, tag, .. } => {
                 if open.len() >= MAX_DEPTH {
-                    return Err(Unreadable::TooDeep);
+                    return Err(ParseError::TooDeep);
                 }
                 let tag = local_tag(tag.as_deref());
                 open.push(Collection { is_map, anchor: anchor_id, tag, place, nodes: Vec::new() });
@@ -64,7 +64,7 @@ pub(crate) fn parse_text(
             _ => continue,
         };
         if node.depth > MAX_DEPTH {
-            return Err(Unreadable::TooDeep);
+            return Err(ParseError::TooDeep);
         }
         if anchor != 0 {
             anchors.insert(anchor, node.clone());

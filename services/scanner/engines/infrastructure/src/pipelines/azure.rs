@@ -5,24 +5,24 @@ use smith_finding::RepoPath;
 use super::expressions::embedded;
 use super::shell::Script;
 use super::shell_syntax::Store;
-use super::{Exposure, Paste, Position, Taint, Taints, Trigger, platforms};
+use super::{Exposure, Interpolation, JobContext, Taint, Taints, Trigger, platforms};
 use crate::node::{Field, Node};
-use crate::reading::Reading;
+use crate::reader::ReadContext;
 
 const SCRIPT_KEYS: [&str; 4] = ["script", "bash", "pwsh", "powershell"];
 /// The inputs of tasks that are run as a script, in lower case.
 const SCRIPT_INPUTS: [&str; 4] = ["script", "inlinescript", "inline", "arguments"];
 
-pub(crate) fn read(reading: &Reading<'_>, path: &RepoPath) {
-    for pipeline in reading.documents(path).iter() {
+pub(crate) fn read(reader: &ReadContext<'_>, path: &RepoPath) {
+    for pipeline in reader.documents(path).iter() {
         for trigger in &platforms().azure {
             // Each of these is on unless it says `none`.
             let event = trigger.events.iter().find(|event| pipeline.text_at(event) != Some("none"));
-            let position = match event {
-                Some(event) => Position::new(event, trigger.exposure),
-                None => Position::new("manual", Exposure::Members),
+            let job_context = match event {
+                Some(event) => JobContext::new(event, trigger.exposure),
+                None => JobContext::new("manual", Exposure::Members),
             };
-            Walk { reading }.block(pipeline, &mut start(trigger, pipeline), &position);
+            Walk { reader }.block(pipeline, &mut start(trigger, pipeline), &job_context);
         }
     }
 }
@@ -53,25 +53,25 @@ fn names_of_variable(name: &str) -> [String; 2] {
 }
 
 /// The untrusted values that are written into `text`.
-fn pastes(text: &str, taints: &Taints) -> Vec<Paste> {
-    let mut pastes = Vec::new();
+fn interpolations(text: &str, taints: &Taints) -> Vec<Interpolation> {
+    let mut interpolations = Vec::new();
     for (start, _) in text.match_indices("$(") {
         let name = text[start + 2..]
-            .split(|own: char| !own.is_alphanumeric() && !"._-".contains(own))
+            .split(|letter: char| !letter.is_alphanumeric() && !"._-".contains(letter))
             .next();
         let name = name.unwrap_or_default();
         let end = start + 2 + name.len();
         if let Some(taint) =
             taints.get(&format!("variables.{name}")).filter(|_| text[end..].starts_with(')'))
         {
-            pastes.push(Paste { range: start..end + 1, taint });
+            interpolations.push(Interpolation { range: start..end + 1, taint });
         }
     }
     for (range, inside) in embedded(text) {
-        pastes.extend(named_in(inside, taints).map(|taint| Paste { range, taint }));
+        interpolations.extend(named_in(inside, taints).map(|taint| Interpolation { range, taint }));
     }
-    pastes.sort_by_key(|paste| paste.range.start);
-    pastes
+    interpolations.sort_by_key(|interpolation| interpolation.range.start);
+    interpolations
 }
 
 /// The untrusted value that an expression gives, if it is not just a comparison.
@@ -89,33 +89,35 @@ fn taint_of(node: &Node, taints: &Taints) -> Option<Taint> {
     let text = node.as_text()?;
     match text.trim().strip_prefix("$[").and_then(|rest| rest.strip_suffix(']')) {
         Some(expression) => named_in(expression, taints),
-        None => Taint::worst(pastes(text, taints).into_iter().map(|paste| paste.taint)),
+        None => Taint::worst(
+            interpolations(text, taints).into_iter().map(|interpolation| interpolation.taint),
+        ),
     }
 }
 
 struct Walk<'a> {
-    reading: &'a Reading<'a>,
+    reader: &'a ReadContext<'a>,
 }
 
 impl Walk<'_> {
     /// Walks a pipeline, a stage, a job, a step, or a list or a `${{ if }}` of any of them.
-    fn block(&self, node: &Node, taints: &mut Taints, position: &Position) {
-        if !self.reading.spend(1 + taints.0.len()) {
+    fn block(&self, node: &Node, taints: &mut Taints, job_context: &JobContext) {
+        if !self.reader.spend(1 + taints.0.len()) {
             return;
         }
         if node.fields().is_empty() {
-            return node.children().for_each(|item| self.block(item, taints, position));
+            return node.children().for_each(|item| self.block(item, taints, job_context));
         }
         if node.get("template").is_some() {
-            return self.template(node, taints, position);
+            return self.template(node, taints, job_context);
         }
         let name = ["stage", "job", "deployment"].into_iter().find_map(|key| node.text_at(key));
-        let position = position.in_job(name.unwrap_or_default());
+        let job_context = job_context.in_job(name.unwrap_or_default());
         // What a stage or a job sets ends with it.
         let mut own = name.map(|_| taints.clone());
         let taints = own.as_mut().unwrap_or(taints);
         if let Some(variables) = node.get("variables") {
-            self.variables(variables, taints, &position);
+            self.variables(variables, taints, &job_context);
         }
         for field in node.fields() {
             match &*field.key {
@@ -126,25 +128,27 @@ impl Walk<'_> {
                         .fields()
                         .iter()
                         .filter(|input| SCRIPT_INPUTS.contains(&&*input.key.to_lowercase()));
-                    scripts.for_each(|setting| self.script(node, setting, taints, &position));
+                    scripts.for_each(|setting| self.script(node, setting, taints, &job_context));
                 }
-                key if SCRIPT_KEYS.contains(&key) => self.script(node, field, taints, &position),
-                _ if field.node.as_text().is_none() => self.block(&field.node, taints, &position),
+                key if SCRIPT_KEYS.contains(&key) => self.script(node, field, taints, &job_context),
+                _ if field.node.as_text().is_none() => {
+                    self.block(&field.node, taints, &job_context)
+                }
                 _ => {}
             }
         }
     }
 
-    fn variables(&self, variables: &Node, taints: &mut Taints, position: &Position) {
+    fn variables(&self, variables: &Node, taints: &mut Taints, job_context: &JobContext) {
         for item in variables.items() {
             if item.get("template").is_some() {
-                self.template(item, taints, position);
+                self.template(item, taints, job_context);
             } else if let (Some(name), Some(value)) = (item.text_at("name"), item.field("value")) {
                 assign(name, value, taint_of(&value.node, taints), taints);
             } else {
                 for field in item.fields() {
                     if field.key.starts_with("${{") {
-                        self.variables(&field.node, taints, position);
+                        self.variables(&field.node, taints, job_context);
                     } else {
                         assign(&field.key, field, taint_of(&field.node, taints), taints);
                     }
@@ -153,7 +157,7 @@ impl Walk<'_> {
         }
     }
 
-    fn script(&self, step: &Node, setting: &Field, taints: &mut Taints, position: &Position) {
+    fn script(&self, step: &Node, setting: &Field, taints: &mut Taints, job_context: &JobContext) {
         let mut variables = taints.clone();
         for variable in step.fields_at("env") {
             variables.assign(
@@ -162,9 +166,9 @@ impl Walk<'_> {
                 taint_of(&variable.node, taints),
             );
         }
-        let pastes = pastes(setting.node.as_text().unwrap_or_default(), taints);
-        let script = Script { setting, pastes, has_artifacts: false };
-        for write in script.follow(self.reading, position, &mut variables).writes {
+        let interpolations = interpolations(setting.node.as_text().unwrap_or_default(), taints);
+        let script = Script { setting, interpolations, has_artifacts: false };
+        for write in script.follow(self.reader, job_context, &mut variables).writes {
             let Some(name) = write.name.filter(|_| write.store == Store::Variable) else {
                 continue;
             };
@@ -176,7 +180,7 @@ impl Walk<'_> {
         }
     }
 
-    fn template(&self, call: &Node, taints: &mut Taints, position: &Position) {
+    fn template(&self, call: &Node, taints: &mut Taints, job_context: &JobContext) {
         let name = call.text_at("template").unwrap_or_default().trim_end_matches("@self");
         let path = match name.strip_prefix('/') {
             Some(from_top) => RepoPath::new(from_top),
@@ -184,7 +188,7 @@ impl Walk<'_> {
         };
         let Ok(path) = path else { return };
         let Some(inside) =
-            position.in_call(self.reading, &call.place, "the pipeline uses the template")
+            job_context.in_call(self.reader, &call.place, "the pipeline uses the template")
         else {
             return;
         };
@@ -197,9 +201,9 @@ impl Walk<'_> {
                 taint_of(&parameter.node, taints),
             );
             // A parameter may hold steps or jobs, which the template places.
-            self.block(&parameter.node, taints, position);
+            self.block(&parameter.node, taints, job_context);
         }
-        for template in self.reading.documents(&path).iter() {
+        for template in self.reader.documents(&path).iter() {
             self.block(template, &mut own, &inside);
         }
         taints.0.extend(own.0.into_iter().filter(|(name, _)| !name.starts_with("parameters.")));

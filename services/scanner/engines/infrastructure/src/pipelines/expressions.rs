@@ -6,7 +6,7 @@ use github_actions_expressions::call::Function;
 use github_actions_expressions::op::BinOp;
 use github_actions_expressions::{Expr, SpannedExpr};
 
-use super::{Paste, Taint, Taints, Trigger};
+use super::{Interpolation, Taint, Taints, Trigger};
 use crate::node::Node;
 
 /// GitHub refuses a longer expression.
@@ -31,7 +31,10 @@ pub(super) fn embedded(text: &str) -> Vec<(Range<usize>, &str)> {
 }
 
 pub(super) fn parse(expression: &str) -> Option<SpannedExpr<'_>> {
-    (expression.len() <= MAX_EXPRESSION_BYTES).then(|| Expr::parse(expression.trim()).ok())?
+    if expression.len() > MAX_EXPRESSION_BYTES {
+        return None;
+    }
+    Expr::parse(expression.trim()).ok()
 }
 
 /// The dotted name of a context, in lower case. A computed index is `*`.
@@ -50,17 +53,19 @@ pub(super) struct Contexts {
 }
 
 impl Contexts {
-    pub(super) fn pastes(&self, text: &str) -> Vec<Paste> {
-        let pastes = embedded(text).into_iter().filter_map(|(range, inside)| {
-            Some(Paste { range, taint: self.taint(&parse(inside)?.inner, false)? })
+    pub(super) fn interpolations(&self, text: &str) -> Vec<Interpolation> {
+        let interpolations = embedded(text).into_iter().filter_map(|(range, inside)| {
+            Some(Interpolation { range, taint: self.taint(&parse(inside)?.inner, false)? })
         });
-        pastes.collect()
+        interpolations.collect()
     }
 
     /// The worst that any text in `node` gives.
     pub(super) fn taint_of(&self, node: &Node) -> Option<Taint> {
-        let own =
-            self.pastes(node.as_text().unwrap_or_default()).into_iter().map(|paste| paste.taint);
+        let own = self
+            .interpolations(node.as_text().unwrap_or_default())
+            .into_iter()
+            .map(|interpolation| interpolation.taint);
         Taint::worst(own.chain(node.children().filter_map(|child| self.taint_of(child))))
     }
 
@@ -78,9 +83,6 @@ impl Contexts {
 
     /// With `is_whole`, an object counts if anything inside it is untrusted.
     fn taint(&self, expression: &Expr<'_>, is_whole: bool) -> Option<Taint> {
-        let worst_of = |parts: &mut dyn Iterator<Item = &SpannedExpr<'_>>, is_whole| {
-            Taint::worst(parts.filter_map(|part| self.taint(part, is_whole)))
-        };
         match expression {
             Expr::Context(context) => match name_of(expression) {
                 Some(name) => self.named(&name, is_whole),
@@ -94,21 +96,29 @@ impl Contexts {
             // `a && b` gives `a` only if that is empty or false.
             Expr::BinExpr(binary) if binary.op == BinOp::And => self.taint(&binary.rhs, is_whole),
             Expr::BinExpr(binary) if binary.op == BinOp::Or => {
-                worst_of(&mut [&*binary.lhs, &*binary.rhs].into_iter(), is_whole)
+                self.worst_of([&*binary.lhs, &*binary.rhs], is_whole)
             }
             Expr::Call(call) => match call.func {
                 Function::ToJSON => Some(Taint {
                     is_json: true,
-                    is_lines: false,
-                    ..worst_of(&mut call.args.iter(), true)?
+                    is_multiline: false,
+                    ..self.worst_of(&call.args, true)?
                 }),
                 Function::Format | Function::Join | Function::FromJSON | Function::Case => {
-                    worst_of(&mut call.args.iter(), is_whole)
+                    self.worst_of(&call.args, is_whole)
                 }
                 _ => None,
             },
             _ => None,
         }
+    }
+
+    fn worst_of<'e>(
+        &self,
+        parts: impl IntoIterator<Item = &'e SpannedExpr<'e>>,
+        is_whole: bool,
+    ) -> Option<Taint> {
+        Taint::worst(parts.into_iter().filter_map(|part| self.taint(part, is_whole)))
     }
 
     fn named(&self, name: &str, is_whole: bool) -> Option<Taint> {

@@ -4,16 +4,16 @@ use super::expressions::Contexts;
 use super::github::{Run, assign_all, with_env};
 use super::shell::{Script, Write};
 use super::shell_syntax::Store;
-use super::{Exposure, Flow, Position, Sink, Taint, Taints, platforms};
+use super::{Exposure, Flow, JobContext, Sink, Taint, Taints, platforms};
 use crate::node::{Field, Node};
-use crate::place::{Hop, Place};
+use crate::place::{Place, TrailStep};
 
 /// A fork's code in the workspace.
 struct Checkout {
     flow: Flow,
     /// Empty for the workspace itself.
     folder: String,
-    position: Position,
+    job_context: JobContext,
 }
 
 /// The machine that a job runs on.
@@ -44,64 +44,66 @@ impl<'a> Runner<'a> {
         mut self,
         steps: &[Node],
         contexts: &mut Contexts,
-        position: &Position,
+        job_context: &JobContext,
     ) -> Exposure {
-        self.steps(steps, contexts, position);
-        for Checkout { flow, position, .. } in self.checkouts {
-            flow.report(self.run.reading, &position);
+        self.steps(steps, contexts, job_context);
+        for Checkout { flow, job_context, .. } in self.checkouts {
+            flow.report(self.run.reader, &job_context);
         }
-        position.exposure.min(self.exposure)
+        job_context.exposure.min(self.exposure)
     }
 
-    fn steps(&mut self, steps: &[Node], contexts: &mut Contexts, position: &Position) {
+    fn steps(&mut self, steps: &[Node], contexts: &mut Contexts, job_context: &JobContext) {
         for step in steps {
             let folders = self.checkouts.len() + self.artifact_folders.len();
-            if !self.run.reading.spend(step.weight * (1 + folders) + contexts.taints.0.len()) {
+            if !self.run.reader.spend(step.weight * (1 + folders) + contexts.taints.0.len()) {
                 return;
             }
-            let exposure = position.exposure.min(self.exposure).min(self.run.guards.of(step));
+            let exposure = job_context.exposure.min(self.exposure).min(self.run.guards.of(step));
             if exposure != Exposure::Never {
-                self.step(step, contexts, &Position { exposure, ..position.clone() });
+                self.step(step, contexts, &JobContext { exposure, ..job_context.clone() });
             }
-            let words = platforms();
+            let known = platforms();
             if exposure == Exposure::Open
-                && step.has_text(&|text| words.guards.permission_check.is_match(text))
+                && step.has_text(&|text| known.guards.permission_check.is_match(text))
             {
                 self.exposure = Exposure::Conditional;
             }
             if contexts.trigger.artifacts
-                && step.has_text(&|text| words.shell.downloads_artifact.is_match(text))
+                && step.has_text(&|text| known.shell.downloads_artifact.is_match(text))
             {
-                self.download(step, &Position { exposure, ..position.clone() });
+                self.download(step, &JobContext { exposure, ..job_context.clone() });
             }
         }
     }
 
-    fn step(&mut self, step: &Node, job: &mut Contexts, position: &Position) {
+    fn step(&mut self, step: &Node, job: &mut Contexts, job_context: &JobContext) {
         let mut contexts = with_env(job, step);
         let outputs = format!("steps.{}.outputs", step.text_at("id").unwrap_or_default());
         for setting in step.fields_at("env").iter().chain(step.fields_at("with")) {
             let chooser = setting.node.as_text().and_then(|text| contexts.secret_chooser(text));
             if let Some(taint) = chooser.filter(|taint| taint.is_text) {
                 Flow { sink: Sink::SecretName, place: setting.place.clone(), taint }
-                    .report(self.run.reading, position);
+                    .report(self.run.reader, job_context);
             }
         }
         if !self.checkouts.is_empty() && may_build(step) {
-            self.checkouts.iter_mut().for_each(|checkout| checkout.flow.sink = Sink::PossibleBuild);
+            for checkout in &mut self.checkouts {
+                checkout.flow.sink = Sink::PossibleBuild;
+            }
         }
         if let Some(setting) = step.field("run") {
-            for write in self.script(step, setting, &mut contexts, position) {
-                self.store(write, &outputs, &mut job.taints, position);
+            for write in self.script(step, setting, &mut contexts, job_context) {
+                self.store(write, &outputs, &mut job.taints, job_context);
             }
         }
         let Some(uses) = step.text_at("uses") else { return };
         if uses.starts_with("./") {
-            self.build(&step.place, position, |folder| uses.contains(folder));
-            return self.local_action(uses, step, &contexts, &outputs, job, position);
+            self.build(&step.place, job_context, |folder| uses.contains(folder));
+            return self.local_action(uses, step, &contexts, &outputs, job, job_context);
         }
         let action = uses.split('@').next().unwrap_or(uses).to_lowercase();
-        self.remote_action(&action, step, &contexts, position);
+        self.remote_action(&action, step, &contexts, job_context);
         if !self.artifact_folders.is_empty() && !action.starts_with("actions/") {
             // What an action does cannot be seen, and it may give out what it reads in the artifact.
             let taint = Taint { is_code: true, is_filtered: true, ..Taint::artifact() };
@@ -114,17 +116,17 @@ impl<'a> Runner<'a> {
         action: &str,
         step: &Node,
         contexts: &Contexts,
-        position: &Position,
+        job_context: &JobContext,
     ) {
         let known = platforms();
         if action == "actions/checkout" {
-            return self.check_out(step, contexts, position);
+            return self.check_out(step, contexts, job_context);
         }
         if !self.checkouts.is_empty()
             && known.building_actions.is_match(action)
             && !known.image_builds.is_match(action)
         {
-            self.build(&step.place, position, |folder| {
+            self.build(&step.place, job_context, |folder| {
                 step.has_text(&|text| text.contains(folder))
             });
         }
@@ -133,17 +135,20 @@ impl<'a> Runner<'a> {
         if let Some(working) =
             with.text_at("working-directory").or(with.text_at("workingDirectory"))
         {
-            self.build(&step.place, position, |folder| {
+            self.build(&step.place, job_context, |folder| {
                 !folder.is_empty() && working.contains(folder)
             });
         }
         let inputs = known.script_inputs.get(action).into_iter().flatten();
         for setting in inputs.filter_map(|input| with.field(input)) {
-            let mut pastes = contexts.pastes(setting.node.as_text().unwrap_or_default());
+            let mut interpolations =
+                contexts.interpolations(setting.node.as_text().unwrap_or_default());
             // JSON is a safe literal in JavaScript.
-            pastes.retain(|paste| !(paste.taint.is_json && action == "actions/github-script"));
-            let script = Script { setting, pastes, has_artifacts: false };
-            script.follow(self.run.reading, position, &mut Taints::default());
+            interpolations.retain(|interpolation| {
+                !(interpolation.taint.is_json && action == "actions/github-script")
+            });
+            let script = Script { setting, interpolations, has_artifacts: false };
+            script.follow(self.run.reader, job_context, &mut Taints::default());
         }
     }
 
@@ -152,7 +157,7 @@ impl<'a> Runner<'a> {
         step: &Node,
         setting: &Field,
         contexts: &mut Contexts,
-        position: &Position,
+        job_context: &JobContext,
     ) -> Vec<Write> {
         let text = setting.node.as_text().unwrap_or_default();
         // The start of a folder's path may be spelt in several ways, so only its last name is sought.
@@ -160,42 +165,45 @@ impl<'a> Runner<'a> {
             let name = folder.rsplit('/').next().unwrap_or(folder);
             step.has_text(&|text| text.contains(name))
         });
-        let script = Script { setting, pastes: contexts.pastes(text), has_artifacts };
-        let effects = script.follow(self.run.reading, position, &mut contexts.taints);
+        let script =
+            Script { setting, interpolations: contexts.interpolations(text), has_artifacts };
+        let effects = script.follow(self.run.reader, job_context, &mut contexts.taints);
         let mut after_checkout = text;
         if let Some((flow, offset)) = effects.checkout {
             self.checkouts.push(Checkout {
                 flow,
                 folder: String::new(),
-                position: position.clone(),
+                job_context: job_context.clone(),
             });
             after_checkout = &text[offset..];
         }
         let has_code = !self.checkouts.is_empty() || !self.unpacked.is_empty();
         if has_code && platforms().shell.builds.is_match(after_checkout) {
             let folder_of_step = step.text_at("working-directory").unwrap_or_default();
-            let enters = |folder: &str| folder_of_step.contains(folder) || runs_in(text, folder);
-            self.build(&setting.place, position, enters);
+            self.build(&setting.place, job_context, |folder| {
+                folder_of_step.contains(folder) || runs_in(text, folder)
+            });
         }
         effects.writes
     }
 
-    fn store(&self, write: Write, outputs: &str, taints: &mut Taints, position: &Position) {
+    fn store(&self, write: Write, outputs: &str, taints: &mut Taints, job_context: &JobContext) {
         let Write { store, name, place, taint } = write;
         if let Some(name) = name {
             let context = if store == Store::Output { outputs } else { "env" };
             taints.assign(&format!("{context}.{name}"), &place, Some(taint.clone()));
         }
         if taint.is_text && matches!(store, Store::Environment | Store::Path) {
-            Flow { sink: Sink::Environment, place, taint }.report(self.run.reading, position);
+            Flow { sink: Sink::Environment, place, taint }.report(self.run.reader, job_context);
         }
     }
 
-    fn check_out(&mut self, step: &Node, contexts: &Contexts, position: &Position) {
+    fn check_out(&mut self, step: &Node, contexts: &Contexts, job_context: &JobContext) {
         let Some(with) = step.get("with") else { return self.replace_checkout("") };
         let folder = target_folder(step);
         self.replace_checkout(folder);
-        if refuses_forks(step, &position.event) {
+        let version = step.text_at("uses").and_then(|uses| Some(uses.split_once('@')?.1));
+        if refuses_forks(step, version, &job_context.event) {
             return;
         }
         let named = ["ref", "repository"].into_iter().filter_map(|key| {
@@ -210,43 +218,47 @@ impl<'a> Runner<'a> {
         let (settings, taints): (Vec<_>, Vec<_>) = named.unzip();
         let Some(taint) = Taint::worst(taints) else { return };
         // A fork's branch name alone is looked up in this repository, where it may not exist.
-        let taint = Taint { is_filtered: taint.is_filtered || !taint.is_code, ..taint };
+        let may_not_exist = !taint.is_code;
+        // Nothing checks that the comment beside a pinned commit is true, so it only ranks down.
+        let may_be_refused = refuses_forks(step, commented_version(step), &job_context.event);
+        let is_filtered = taint.is_filtered || may_not_exist || may_be_refused;
+        let taint = Taint { is_filtered, ..taint };
         let flow = Flow { sink: Sink::Checkout, place: settings[0].place.clone(), taint };
         self.checkouts.push(Checkout {
             flow,
             folder: folder.to_owned(),
-            position: position.clone(),
+            job_context: job_context.clone(),
         });
     }
 
-    fn download(&mut self, step: &Node, position: &Position) {
+    fn download(&mut self, step: &Node, job_context: &JobContext) {
         let folder = target_folder(step).to_owned();
         self.artifact_folders.push(folder.clone());
         if let Some(uses) = step.field("uses") {
             // Whether the build uses a file that the artifact can replace cannot be seen.
             let taint = Taint { is_filtered: true, ..Taint::artifact() };
             let flow = Flow { sink: Sink::Build, place: uses.place.clone(), taint };
-            self.unpacked.push(Checkout { flow, folder, position: position.clone() });
+            self.unpacked.push(Checkout { flow, folder, job_context: job_context.clone() });
         }
     }
 
     /// A checkout cleans the folder that it goes to.
     fn replace_checkout(&mut self, folder: &str) {
         for replaced in self.checkouts.extract_if(.., |checkout| checkout.folder == folder) {
-            replaced.flow.report(self.run.reading, &replaced.position);
+            replaced.flow.report(self.run.reader, &replaced.job_context);
         }
     }
 
     /// The step at `place` runs the code in each folder that it `enters`.
-    fn build(&mut self, place: &Place, position: &Position, enters: impl Fn(&str) -> bool) {
-        let entered = self.checkouts.extract_if(.., |own| enters(&own.folder));
-        let unpacked = self.unpacked.extract_if(.., |own| enters(&own.folder));
-        for Checkout { flow, position: mut at_checkout, .. } in entered.chain(unpacked) {
-            at_checkout.exposure = at_checkout.exposure.min(position.exposure);
+    fn build(&mut self, place: &Place, job_context: &JobContext, enters: impl Fn(&str) -> bool) {
+        let entered = self.checkouts.extract_if(.., |checkout| enters(&checkout.folder));
+        let unpacked = self.unpacked.extract_if(.., |artifact| enters(&artifact.folder));
+        for Checkout { flow, job_context: mut at_checkout, .. } in entered.chain(unpacked) {
+            at_checkout.exposure = at_checkout.exposure.min(job_context.exposure);
             let mut taint = flow.taint;
-            taint.trail.push(Hop::new(place, "this step runs what is checked out"));
+            taint.trail.push(TrailStep::new(place, "this step runs what is checked out"));
             Flow { sink: Sink::Build, place: flow.place, taint }
-                .report(self.run.reading, &at_checkout);
+                .report(self.run.reader, &at_checkout);
         }
     }
 
@@ -257,14 +269,14 @@ impl<'a> Runner<'a> {
         caller: &Contexts,
         outputs: &str,
         job: &mut Contexts,
-        position: &Position,
+        job_context: &JobContext,
     ) {
         let action = ["yml", "yaml"]
             .iter()
             .find_map(|extension| self.run.local(&format!("{folder}/action.{extension}")));
         let Some(action) = action else { return };
-        let Some(position) =
-            position.in_call(self.run.reading, &step.place, "the step uses the action")
+        let Some(job_context) =
+            job_context.in_call(self.run.reader, &step.place, "the step uses the action")
         else {
             return;
         };
@@ -278,7 +290,7 @@ impl<'a> Runner<'a> {
         self.steps(
             action.get("runs").map_or(&[], |runs| runs.items_at("steps")),
             &mut contexts,
-            &position,
+            &job_context,
         );
         assign_all(&mut job.taints, outputs, action.fields_at("outputs"), &contexts);
         // What the action wrote to `GITHUB_ENV` outlives it. The step's own `env` does not.
@@ -291,13 +303,25 @@ impl<'a> Runner<'a> {
 }
 
 /// From version 7, `actions/checkout` fails on a fork's code in these events unless it is told not to.
-fn refuses_forks(step: &Node, event: &str) -> bool {
-    let version = step.text_at("uses").and_then(|uses| uses.split_once("@v"));
-    let major = version.and_then(|(_, version)| version.split('.').next()?.parse::<u32>().ok());
+fn refuses_forks(step: &Node, version: Option<&str>, event: &str) -> bool {
+    let major =
+        version.and_then(|tag| tag.strip_prefix('v')?.split('.').next()?.parse::<u32>().ok());
     let consent = step.get("with").and_then(|with| with.get("allow-unsafe-pr-checkout"));
     major >= Some(7)
         && matches!(event, "pull_request_target" | "workflow_run")
         && consent.is_none_or(|consent| consent.as_bool() == Some(false))
+}
+
+/// The tag that pinning tools write after a commit, as in `uses: actions/checkout@… # v7.0.0`.
+fn commented_version(step: &Node) -> Option<&str> {
+    let uses = step.get("uses")?;
+    let (_, reference) = uses.as_text()?.split_once('@')?;
+    if reference.len() != 40 || !reference.bytes().all(|byte| byte.is_ascii_hexdigit()) {
+        return None;
+    }
+    let rest_of_line = uses.place.file.text[uses.place.range.end..].lines().next()?;
+    let (_, comment) = rest_of_line.split_once('#')?;
+    comment.split([' ', '\t', '=', '@']).find(|word| word.starts_with('v'))
 }
 
 /// Where a checkout or a download goes; empty for the workspace itself.
@@ -312,10 +336,10 @@ fn runs_in(script: &str, folder: &str) -> bool {
         "cd", "pushd", "-C", "--prefix", "bash", "sh", "source", "python", "python3", "node", "&&",
     ];
     script.lines().any(|line| {
-        let words = || line.split_whitespace();
+        let words = line.split_whitespace();
         // A command's first word is run, as one after `&&` is.
-        let previous_words = std::iter::once("&&").chain(words());
-        previous_words.zip(words()).any(|(previous, word)| {
+        let previous_words = std::iter::once("&&").chain(words.clone());
+        previous_words.zip(words).any(|(previous, word)| {
             let path = word.trim_matches(['"', '\'']).trim_start_matches("./");
             LEADS.contains(&previous)
                 && path

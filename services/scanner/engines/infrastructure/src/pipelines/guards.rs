@@ -17,7 +17,7 @@ pub(super) const UNKNOWN_EVENT: &str = "workflow_call";
 /// What the names in conditions mean.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Words {
+pub(super) struct GuardPatterns {
     starter: Pattern,
     author: Pattern,
     approval: Pattern,
@@ -101,7 +101,7 @@ impl Guards<'_> {
         must_match: bool,
     ) -> Exposure {
         let Some(name) = name_of(subject) else { return Exposure::Open };
-        let words = &platforms().guards;
+        let patterns = &platforms().guards;
         let other = other.origin.raw.trim().to_lowercase();
         if name == "github.event_name" {
             let is_known = self.event != UNKNOWN_EVENT && other.contains('\'');
@@ -116,18 +116,18 @@ impl Guards<'_> {
             let is_from_fork = other.contains("pull_request") == must_match;
             return if is_from_fork { Exposure::Open } else { Exposure::Members };
         }
-        if words.approval.is_match(&name) {
+        if patterns.approval.is_match(&name) {
             return if must_match == (other != "'false'") {
                 Exposure::Conditional
             } else {
                 Exposure::Open
             };
         }
-        if !must_match || words.outsider.is_match(&other) {
+        if !must_match || patterns.outsider.is_match(&other) {
             Exposure::Open
-        } else if words.starter.is_match(&name) {
+        } else if patterns.starter.is_match(&name) {
             self.trigger.if_started_by_member.unwrap_or(Exposure::Members)
-        } else if words.author.is_match(&name) {
+        } else if patterns.author.is_match(&name) {
             Exposure::Members
         } else {
             Exposure::Open

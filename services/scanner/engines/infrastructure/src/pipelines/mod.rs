@@ -19,14 +19,15 @@ use serde::Deserialize;
 use strum::IntoStaticStr;
 
 use crate::node::{Field, Node};
-use crate::place::{Hop, Place};
-use crate::reading::{Reading, Subject};
+use crate::place::{Place, TrailStep};
+use crate::reader::ReadContext;
 use crate::rules::{CATALOG, Pattern};
+use crate::subject::Subject;
 
 /// How deep actions, workflows and templates may call each other.
 const MAX_CALL_DEPTH: usize = 10;
-/// A longer way is shown by its first hops.
-const MAX_HOPS: usize = 12;
+/// A longer trail is shown by its first steps.
+const MAX_TRAIL_STEPS: usize = 12;
 
 /// What the catalog knows of the platforms. `catalog/infrastructure/platforms.yaml` explains each key.
 #[derive(Deserialize)]
@@ -38,8 +39,8 @@ pub(crate) struct Platforms {
     script_inputs: BTreeMap<String, Vec<String>>,
     building_actions: Pattern,
     image_builds: Pattern,
-    guards: guards::Words,
-    shell: shell::Words,
+    guards: guards::GuardPatterns,
+    shell: shell::ShellPatterns,
 }
 
 fn platforms() -> &'static Platforms {
@@ -87,18 +88,22 @@ struct Trigger {
 impl Trigger {
     /// What the value called `name` holds, or with `is_whole` anything inside it.
     fn taint(&self, name: &str, is_whole: bool) -> Option<Taint> {
-        let is_in = |listed: &[String]| listed.iter().any(|own| is_named(own, name, is_whole));
-        let (is_lines, is_code) = (is_in(&self.lines), is_in(&self.code));
-        let is_text = is_lines || is_in(&self.line);
-        (is_text || is_code).then(|| Taint { is_text, is_lines, is_code, ..Taint::text(name) })
+        let is_multiline = is_listed(&self.lines, name, is_whole);
+        let is_code = is_listed(&self.code, name, is_whole);
+        let is_text = is_multiline || is_listed(&self.line, name, is_whole);
+        (is_text || is_code).then(|| Taint { is_text, is_multiline, is_code, ..Taint::text(name) })
     }
+}
+
+fn is_listed(list: &[String], name: &str, may_be_parent: bool) -> bool {
+    list.iter().any(|listed| is_named(listed, name, may_be_parent))
 }
 
 /// Whether the dotted `name` is the `listed` one, in which `*` is any one part.
 fn is_named(listed: &str, name: &str, may_be_parent: bool) -> bool {
     let mut listed_parts = listed.split('.');
     let is_start = name.split('.').all(|part| {
-        listed_parts.next().is_some_and(|own| own == "*" || own.eq_ignore_ascii_case(part))
+        listed_parts.next().is_some_and(|wanted| wanted == "*" || wanted.eq_ignore_ascii_case(part))
     });
     is_start && (may_be_parent || listed_parts.next().is_none())
 }
@@ -111,14 +116,14 @@ struct Taint {
     /// It may hold any character.
     is_text: bool,
     /// It may hold a line break.
-    is_lines: bool,
+    is_multiline: bool,
     /// It names a commit of a fork.
     is_code: bool,
     /// It is written as JSON.
     is_json: bool,
-    /// A program has changed it, perhaps to make it safe.
+    /// Something may have made it harmless, such as a program that changed it.
     is_filtered: bool,
-    trail: Vec<Hop>,
+    trail: Vec<TrailStep>,
 }
 
 impl Taint {
@@ -126,7 +131,7 @@ impl Taint {
         Self {
             source: source.to_owned(),
             is_text: true,
-            is_lines: false,
+            is_multiline: false,
             is_code: false,
             is_json: false,
             is_filtered: false,
@@ -135,23 +140,29 @@ impl Taint {
     }
 
     fn artifact() -> Self {
-        Self { is_lines: true, ..Self::text("a downloaded artifact") }
+        Self { is_multiline: true, ..Self::text("a downloaded artifact") }
     }
 
     /// The same value, once it is kept under `name` at `place`.
-    fn kept_as(mut self, name: &str, place: &Place) -> Self {
-        if self.trail.len() < MAX_HOPS {
-            self.trail.push(Hop::new(place, format!("`{name}` takes `{}`", self.source)));
+    fn assigned_to(mut self, name: &str, place: &Place) -> Self {
+        if self.trail.len() < MAX_TRAIL_STEPS {
+            self.trail.push(TrailStep::new(place, format!("`{name}` takes `{}`", self.source)));
         }
         self
+    }
+
+    /// Greater is more dangerous.
+    fn danger(&self) -> impl Ord + use<> {
+        (self.is_text, !self.is_filtered, self.is_multiline)
     }
 
     /// Of several values that end up in one, the most dangerous.
     fn worst(taints: impl IntoIterator<Item = Self>) -> Option<Self> {
         taints.into_iter().reduce(|one, other| {
+            // Whichever is kept, the result still names a fork's commit if either did.
             let is_code = one.is_code || other.is_code;
-            let danger = |own: &Self| (own.is_text, !own.is_filtered, own.is_lines);
-            Self { is_code, ..if danger(&other) > danger(&one) { other } else { one } }
+            let worse = if other.danger() > one.danger() { other } else { one };
+            Self { is_code, ..worse }
         })
     }
 }
@@ -168,7 +179,7 @@ impl Taints {
     /// Gives `name` a new value at `place`, which clears it if that is trusted.
     fn assign(&mut self, name: &str, place: &Place, taint: Option<Taint>) {
         match taint {
-            Some(taint) => _ = self.0.insert(name.to_lowercase(), taint.kept_as(name, place)),
+            Some(taint) => _ = self.0.insert(name.to_lowercase(), taint.assigned_to(name, place)),
             None => self.clear(name),
         }
     }
@@ -185,7 +196,7 @@ impl Taints {
 }
 
 /// An untrusted value that the platform writes into a script before the script is run.
-struct Paste {
+struct Interpolation {
     range: Range<usize>,
     taint: Taint,
 }
@@ -209,18 +220,18 @@ enum Sink {
 
 /// Where in a pipeline the walk is.
 #[derive(Clone)]
-struct Position {
+struct JobContext {
     /// The job's name, after those of the jobs that call it.
     name: String,
     event: String,
     exposure: Exposure,
     /// The calls of local actions, workflows and templates that lead here.
-    calls: Vec<Hop>,
+    calls: Vec<TrailStep>,
     /// Whether the job has a secret or a token that can write.
     has_secrets: bool,
 }
 
-impl Position {
+impl JobContext {
     fn new(event: &str, exposure: Exposure) -> Self {
         Self {
             name: String::new(),
@@ -236,13 +247,13 @@ impl Position {
     }
 
     /// The position inside what is called at `place`; `None` past the limit.
-    fn in_call(&self, reading: &Reading<'_>, place: &Place, note: &str) -> Option<Self> {
+    fn in_call(&self, reader: &ReadContext<'_>, place: &Place, note: &str) -> Option<Self> {
         if self.calls.len() >= MAX_CALL_DEPTH {
-            reading.cut_short();
+            reader.note_limit_reached();
             return None;
         }
         let mut inside = self.clone();
-        inside.calls.push(Hop::new(place, note));
+        inside.calls.push(TrailStep::new(place, note));
         Some(inside)
     }
 }
@@ -255,10 +266,10 @@ struct Flow {
 }
 
 impl Flow {
-    fn report(self, reading: &Reading<'_>, position: &Position) {
+    fn report(self, reader: &ReadContext<'_>, job_context: &JobContext) {
         let Self { sink, place, taint } = self;
         let limit = if taint.is_filtered { Exposure::Conditional } else { Exposure::Open };
-        let exposure = position.exposure.min(limit);
+        let exposure = job_context.exposure.min(limit);
         if exposure == Exposure::Never {
             return;
         }
@@ -266,17 +277,18 @@ impl Flow {
             Field::text("sink", &place, sink.into()),
             Field::text("exposure", &place, exposure.into()),
             Field::text("untrusted", &place, &taint.source),
-            Field::text("line_breaks", &place, &taint.is_lines.to_string()),
-            Field::text("secrets", &place, &position.has_secrets.to_string()),
+            Field::text("line_breaks", &place, &taint.is_multiline.to_string()),
+            Field::text("secrets", &place, &job_context.has_secrets.to_string()),
         ];
         // A call that passes the value on is on its trail already.
-        let is_on_trail =
-            |call: &&Hop| taint.trail.iter().any(|hop| call.place.contains(&hop.place));
-        let calls = position.calls.iter().filter(|call| !is_on_trail(call));
-        reading.judge(Subject {
-            reached: calls.chain(&taint.trail).cloned().collect(),
-            remark: Some(format!("The value is `{}`, on `{}`.", taint.source, position.event)),
-            ..Subject::new("pipeline flow", &position.name, Node::map(fields, &place))
+        let calls = job_context
+            .calls
+            .iter()
+            .filter(|call| !taint.trail.iter().any(|step| call.place.contains(&step.place)));
+        reader.judge(Subject {
+            trail: calls.chain(&taint.trail).cloned().collect(),
+            remark: Some(format!("The value is `{}`, on `{}`.", taint.source, job_context.event)),
+            ..Subject::new("pipeline flow", &job_context.name, Node::map(fields, &place))
         });
     }
 }

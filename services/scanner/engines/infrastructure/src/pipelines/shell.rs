@@ -6,16 +6,16 @@ use std::ops::Range;
 use serde::Deserialize;
 
 use super::shell_syntax::{Line, Store, assigned_name, expansions, lines};
-use super::{Flow, Paste, Position, Sink, Taint, Taints, platforms};
+use super::{Flow, Interpolation, JobContext, Sink, Taint, Taints, platforms};
 use crate::node::Field;
 use crate::place::Place;
-use crate::reading::Reading;
+use crate::reader::ReadContext;
 use crate::rules::Pattern;
 
 /// What commands mean.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Words {
+pub(super) struct ShellPatterns {
     evaluates: Pattern,
     filters: Pattern,
     fetches: Pattern,
@@ -45,7 +45,7 @@ pub(super) struct Effects {
 pub(super) struct Script<'a> {
     /// The key that holds it, or its item in a list of commands.
     pub(super) setting: &'a Field,
-    pub(super) pastes: Vec<Paste>,
+    pub(super) interpolations: Vec<Interpolation>,
     /// Whether files in the workspace may come from a fork's run.
     pub(super) has_artifacts: bool,
 }
@@ -68,26 +68,25 @@ impl Script<'_> {
     /// `variables` has those of the environment as `env.NAME`, and gains the script's own.
     pub(super) fn follow(
         &self,
-        reading: &Reading<'_>,
-        position: &Position,
+        reader: &ReadContext<'_>,
+        job_context: &JobContext,
         variables: &mut Taints,
     ) -> Effects {
         let mut effects = Effects::default();
         let has_variables = variables.under("env.").next().is_some();
-        if self.pastes.is_empty() && !has_variables && !self.has_artifacts {
+        if self.interpolations.is_empty() && !has_variables && !self.has_artifacts {
             return effects;
         }
         let mut fetched = None;
         for line in lines(self.text()) {
             let uses = self.uses(&line, variables);
             // Finding a place reads the script from its start.
-            if !reading.spend(
-                1 + (uses.len() + usize::from(self.has_artifacts)) * (1 + self.text().len() / 256),
-            ) {
+            let places = uses.len() + usize::from(self.has_artifacts);
+            if !reader.spend(1 + places * (1 + self.text().len() / 256)) {
                 break;
             }
             for flow in self.injections(&line, &uses) {
-                flow.report(reading, position);
+                flow.report(reader, job_context);
             }
             if !uses.is_empty() && platforms().shell.validates.is_match(line.text) {
                 for (_, name) in expansions(line.text) {
@@ -116,15 +115,15 @@ impl Script<'_> {
     /// Those of a line's `uses` that are run as code, one for each source.
     fn injections(&self, line: &Line<'_>, uses: &[Use]) -> Vec<Flow> {
         let mut evaluated = Vec::new();
-        if uses.iter().any(|own| !own.is_pasted) {
+        if uses.iter().any(|used| !used.is_interpolated) {
             evaluated.extend(platforms().shell.evaluates.find_all(line.text));
         }
         let mut flows = Vec::new();
         let mut sources = HashSet::new();
-        for Use { range, taint, is_pasted } in uses.iter().filter(|own| own.taint.is_text) {
-            let is_run = if *is_pasted {
+        for Use { range, taint, is_interpolated } in uses.iter().filter(|used| used.taint.is_text) {
+            let is_run = if *is_interpolated {
                 // Only a line break can end a quoted here-document.
-                !line.is_literal || taint.is_lines
+                !line.is_literal || taint.is_multiline
             } else {
                 evaluated.iter().any(|code| code.contains(&(range.start - line.range.start)))
             };
@@ -141,11 +140,11 @@ impl Script<'_> {
 
     /// What is untrusted in the value that a line prints or assigns.
     fn result(&self, line: &Line<'_>, uses: Vec<Use>) -> Option<Taint> {
-        let words = &platforms().shell;
+        let patterns = &platforms().shell;
         let artifact =
-            (self.has_artifacts && words.reads_file.is_match(line.text)).then(Taint::artifact);
-        let mut taint = Taint::worst(uses.into_iter().map(|own| own.taint).chain(artifact))?;
-        taint.is_filtered |= words.filters.is_match(line.text);
+            (self.has_artifacts && patterns.reads_file.is_match(line.text)).then(Taint::artifact);
+        let mut taint = Taint::worst(uses.into_iter().map(|used| used.taint).chain(artifact))?;
+        taint.is_filtered |= patterns.filters.is_match(line.text);
         Some(taint)
     }
 
@@ -166,24 +165,27 @@ impl Script<'_> {
         code: Option<Taint>,
         fetched: &mut Option<Taint>,
     ) -> Option<Flow> {
-        let words = &platforms().shell;
-        if code.is_some() && words.fetches.is_match(line.text) {
+        let patterns = &platforms().shell;
+        if code.is_some() && patterns.fetches.is_match(line.text) {
             fetched.clone_from(&code);
         }
-        let taint = code.or(fetched.clone()).filter(|_| words.checks_out.is_match(line.text))?;
+        let taint = code.or(fetched.clone()).filter(|_| patterns.checks_out.is_match(line.text))?;
         Some(Flow { sink: Sink::Checkout, place: self.place_of(line.range.clone()), taint })
     }
 
     /// The untrusted values on a line.
     fn uses(&self, line: &Line<'_>, variables: &Taints) -> Vec<Use> {
-        let first = self.pastes.partition_point(|paste| paste.range.start < line.range.start);
-        let pastes =
-            self.pastes[first..].iter().take_while(|paste| paste.range.start < line.range.end);
-        let mut uses: Vec<_> = pastes
-            .map(|paste| Use {
-                range: paste.range.clone(),
-                taint: paste.taint.clone(),
-                is_pasted: true,
+        let first = self
+            .interpolations
+            .partition_point(|interpolation| interpolation.range.start < line.range.start);
+        let interpolations = self.interpolations[first..]
+            .iter()
+            .take_while(|interpolation| interpolation.range.start < line.range.end);
+        let mut uses: Vec<_> = interpolations
+            .map(|interpolation| Use {
+                range: interpolation.range.clone(),
+                taint: interpolation.taint.clone(),
+                is_interpolated: true,
             })
             .collect();
         if line.is_literal || line.text.trim_start().starts_with('#') {
@@ -192,7 +194,7 @@ impl Script<'_> {
         for (offset, name) in expansions(line.text) {
             if let Some(taint) = variables.get(&format!("env.{name}")) {
                 let start = line.range.start + offset;
-                uses.push(Use { range: start..start + name.len(), taint, is_pasted: false });
+                uses.push(Use { range: start..start + name.len(), taint, is_interpolated: false });
             }
         }
         uses
@@ -203,5 +205,5 @@ struct Use {
     range: Range<usize>,
     taint: Taint,
     /// The platform writes it into the script. Otherwise the shell expands it, as data.
-    is_pasted: bool,
+    is_interpolated: bool,
 }

@@ -117,7 +117,10 @@ pub(super) fn expansions(line: &str) -> Vec<(usize, &str)> {
             ('$', _) => {
                 let rest = line[offset + 1..].trim_start_matches('{');
                 let rest = rest.strip_prefix("env:").or(rest.strip_prefix("Env:")).unwrap_or(rest);
-                let name = rest.split(|own| !is_name_character(own)).next().unwrap_or_default();
+                let name = rest
+                    .split(|character| !is_name_character(character))
+                    .next()
+                    .unwrap_or_default();
                 names.push((line.len() - rest.len(), name));
             }
             _ => {}
@@ -136,13 +139,17 @@ pub(super) fn assigned_name(line: &str) -> Option<&str> {
 
 /// The name that a line stores a value under, and whether the value follows on later lines.
 fn written_name(line: &str) -> Option<(&str, bool)> {
-    let is_part_of_name = |own: char| is_name_character(own) || matches!(own, '-' | '.');
     if let Some((_, after)) =
         line.split_once("set-output name=").or(line.split_once("setvariable variable="))
     {
-        return Some((after.split(|own| !is_part_of_name(own)).next()?, false));
+        return Some((after.split(|character| !is_part_of_name(character)).next()?, false));
     }
     let end = [line.find('='), line.find("<<")].into_iter().flatten().min()?;
-    let name = line[..end].rsplit(|own| !is_part_of_name(own)).next()?;
+    let name = line[..end].rsplit(|character| !is_part_of_name(character)).next()?;
     (!name.is_empty()).then_some((name, line[end..].starts_with('<')))
+}
+
+/// The platforms allow more in a name than a shell does.
+fn is_part_of_name(character: char) -> bool {
+    is_name_character(character) || matches!(character, '-' | '.')
 }

@@ -6,37 +6,38 @@ use std::ops::RangeInclusive;
 use serde::Deserialize;
 
 use super::Pattern;
-use crate::node::{HOLE, Node, Value};
+use crate::node::{Node, UNKNOWN_PART, Value};
 use crate::place::Place;
 
 /// A value that a path leads to. It is neither a list nor null.
 #[derive(Clone, Copy)]
-pub(super) struct Found<'n> {
+pub(super) struct Selected<'n> {
     pub(super) node: &'n Node,
-    /// The last key on the way, with what is written after it.
+    /// The last key of the path, with what is written after it.
     pub(super) setting: &'n Place,
-    /// A condition on the way may choose another value.
-    pub(super) is_doubted: bool,
+    /// A condition along the path may choose another value.
+    pub(super) is_uncertain: bool,
 }
 
 /// Everything at `path`, whose steps are `key`, `one|other`, `*` for any key, and `**` for any
-/// number of keys. Lists on the way are entered. A value that is not known ends the way early.
-pub(super) fn select<'n>(node: &'n Node, path: &str) -> Vec<Found<'n>> {
+/// number of keys. Lists along the path are entered. An unknown value is selected where it stands,
+/// since it may hold the rest of the path.
+pub(super) fn select<'n>(node: &'n Node, path: &str) -> Vec<Selected<'n>> {
     let mut found = Vec::new();
-    descend(Found { node, setting: &node.place, is_doubted: false }, path, &mut found);
+    descend(Selected { node, setting: &node.place, is_uncertain: false }, path, &mut found);
     found
 }
 
-fn descend<'n>(at: Found<'n>, path: &str, found: &mut Vec<Found<'n>>) {
+fn descend<'n>(at: Selected<'n>, path: &str, found: &mut Vec<Selected<'n>>) {
     let (step, rest) = path.split_once('.').unwrap_or((path, ""));
     match &at.node.value {
         Value::Null => {}
         Value::List(items) => {
-            items.iter().for_each(|node| descend(Found { node, ..at }, path, found))
+            items.iter().for_each(|node| descend(Selected { node, ..at }, path, found))
         }
         Value::Either(choices) => {
             for node in choices.iter() {
-                descend(Found { node, is_doubted: true, ..at }, path, found);
+                descend(Selected { node, is_uncertain: true, ..at }, path, found);
             }
         }
         Value::Unknown if step != "**" => found.push(at),
@@ -46,7 +47,7 @@ fn descend<'n>(at: Found<'n>, path: &str, found: &mut Vec<Found<'n>>) {
                 descend(at, rest, found);
             }
             for field in at.node.fields() {
-                let inside = Found { node: &field.node, setting: &field.place, ..at };
+                let inside = Selected { node: &field.node, setting: &field.place, ..at };
                 if step == "**" {
                     descend(inside, path, found);
                 } else if step == "*"
@@ -150,14 +151,14 @@ impl Test {
         matches!(self, Self::Other(Operator::Includes(_) | Operator::GoesBeyond(_)))
     }
 
-    pub(super) fn holds(&self, found: &[Found<'_>]) -> Truth {
+    pub(super) fn holds(&self, found: &[Selected<'_>]) -> Truth {
         if self.wants_nothing() {
             return if found.is_empty() { Truth::Yes } else { Truth::No };
         }
         found.iter().map(|&one| self.passes(one)).max().unwrap_or(Truth::No)
     }
 
-    pub(super) fn passes(&self, found: Found<'_>) -> Truth {
+    pub(super) fn passes(&self, found: Selected<'_>) -> Truth {
         let node = found.node;
         let passes = match (self, node.as_text()) {
             (Self::Other(Operator::Set(wanted)), _) => *wanted,
@@ -177,10 +178,12 @@ impl Test {
                 port_ranges(text).flatten().any(|port| !ports.contains(&port))
             }
         };
-        match (passes, found.is_doubted) {
+        match (passes, found.is_uncertain) {
             (true, false) => Truth::Yes,
             (true, true) => Truth::Maybe,
-            _ if node.is_unknown() || node.as_text().is_some_and(|text| text.starts_with(HOLE)) => {
+            _ if node.is_unknown()
+                || node.as_text().is_some_and(|text| text.starts_with(UNKNOWN_PART)) =>
+            {
                 Truth::Unknown
             }
             _ => Truth::No,

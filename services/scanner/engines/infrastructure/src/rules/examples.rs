@@ -38,8 +38,8 @@ pub fn check_rules() -> Vec<String> {
 
 fn problems_of_definition(rule: &Rule) -> Vec<String> {
     let mut problems = Vec::new();
-    let shows = |finds| rule.examples.iter().any(|example| example.finds == finds);
-    if !shows(Some(rule.severity)) || !shows(None) {
+    let shown: Vec<_> = rule.examples.iter().map(|example| example.finds).collect();
+    if !shown.contains(&Some(rule.severity)) || !shown.contains(&None) {
         problems.push("it needs an example of its severity, and one with no finding".to_owned());
     }
     for check in &rule.checks {
@@ -47,7 +47,9 @@ fn problems_of_definition(rule: &Rule) -> Vec<String> {
             problems.push("`when` takes one setting: put the others under `and`".to_owned());
         }
         let conditions = [&check.when, &check.and].into_iter().chain(&check.unless);
-        let patterns = conditions.flat_map(|own| own.0.values()).filter_map(|test| test.pattern());
+        let patterns = conditions
+            .flat_map(|conditions| conditions.0.values())
+            .filter_map(|test| test.pattern());
         problems.extend(patterns.filter_map(|pattern| Some(pattern.compile().err()?.to_string())));
     }
     problems

@@ -128,13 +128,13 @@ struct CatalogFile {
 pub(crate) struct Catalog {
     rules: Vec<Rule>,
     parts: Vec<Part>,
-    by_kind: HashMap<String, Interest>,
+    by_kind: HashMap<String, RulesForKind>,
     pub(crate) platforms: Platforms,
 }
 
 /// What the catalog has for one kind of subject.
 #[derive(Default)]
-struct Interest {
+struct RulesForKind {
     /// The index of a rule, and that of one of its checks.
     checks: Vec<(usize, usize)>,
     parts: Vec<usize>,
@@ -149,7 +149,7 @@ impl Catalog {
             parts.extend(file.parts);
             platforms = platforms.or(file.platforms);
         }
-        let mut by_kind: HashMap<String, Interest> = HashMap::new();
+        let mut by_kind: HashMap<String, RulesForKind> = HashMap::new();
         for (rule_index, rule) in rules.iter().enumerate() {
             for (check_index, check) in rule.checks.iter().enumerate() {
                 for kind in &check.kinds {

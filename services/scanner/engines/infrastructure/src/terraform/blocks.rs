@@ -4,9 +4,9 @@ use hcl_edit::expr::{Expression, ObjectKey};
 use hcl_edit::structure::{Block, Body, Structure};
 
 use super::expressions::{Binding, Scope, elements};
-use crate::node::{Field, HOLE, Node, Value};
+use crate::node::{Field, Node, UNKNOWN_PART, Value};
 use crate::place::Place;
-use crate::reading::Caveat;
+use crate::subject::SeverityCap;
 
 /// Copies made by `count` differ only in their index, so a few stand for any number.
 const MAX_COUNT: usize = 64;
@@ -49,7 +49,10 @@ impl Scope<'_> {
     fn dynamic(self, block: &Block) -> Option<Vec<Field>> {
         let name = block.labels.first()?.as_str();
         let content = block.body.get_blocks("content").next()?;
-        let iterator = block.body.get_attribute("iterator").and_then(|own| own.value.as_variable());
+        let iterator = block
+            .body
+            .get_attribute("iterator")
+            .and_then(|attribute| attribute.value.as_variable());
         let collection = self.attribute(block, "for_each")?;
         let place = self.place(content);
         let mut fields = Vec::new();
@@ -57,8 +60,11 @@ impl Scope<'_> {
             if !self.spend(1) {
                 break;
             }
-            let binding =
-                Binding::new(self, iterator.map_or(name, |own| own.as_str()), pair(key, value));
+            let binding = Binding::new(
+                self,
+                iterator.map_or(name, |variable| variable.as_str()),
+                pair(key, value),
+            );
             let node = self.with(&binding).block(content);
             let node = if collection.is_unknown() { Node::either([node], &place) } else { node };
             fields.push(Field::new(name, &place, node));
@@ -71,10 +77,10 @@ impl Scope<'_> {
     pub(super) fn for_each_copy(
         self,
         block: &Block,
-        visit: &mut dyn FnMut(Scope<'_>, Option<Caveat>),
+        visit: &mut dyn FnMut(Scope<'_>, Option<SeverityCap>),
     ) {
-        self.copies(block, &mut |scope, caveat| {
-            visit(scope, caveat);
+        self.copies(block, &mut |scope, cap| {
+            visit(scope, cap);
             Node::null(&scope.place(block))
         });
     }
@@ -83,18 +89,18 @@ impl Scope<'_> {
     pub(super) fn copies(
         self,
         block: &Block,
-        make: &mut dyn FnMut(Scope<'_>, Option<Caveat>) -> Node,
+        make: &mut dyn FnMut(Scope<'_>, Option<SeverityCap>) -> Node,
     ) -> Node {
         let place = self.place(block);
         if let Some(count) = self.attribute(block, "count") {
             let count = count.as_text().and_then(|text| text.parse::<usize>().ok());
-            let caveat = (count == Some(0)).then_some(Caveat::SWITCHED_OFF);
+            let cap = (count == Some(0)).then_some(SeverityCap::SWITCHED_OFF);
             let copies = (0..count.unwrap_or(1).clamp(1, MAX_COUNT)).map(|index| {
                 let counter = Node::map([Field::text("index", &place, &index.to_string())], &place);
-                make(self.with(&Binding::new(self, "count", counter)), caveat)
+                make(self.with(&Binding::new(self, "count", counter)), cap)
             });
             let copies: Vec<_> = copies.collect();
-            return Node::list(copies.into_iter().filter(|_| caveat.is_none()), &place);
+            return Node::list(copies.into_iter().filter(|_| cap.is_none()), &place);
         }
         let Some(collection) = self.attribute(block, "for_each") else { return make(self, None) };
         let mut copies = Vec::new();
@@ -104,7 +110,7 @@ impl Scope<'_> {
             let each = Binding::new(self, "each", pair(key.clone(), value));
             if self.spend(1) {
                 copies.push(Field::new(
-                    key.as_text().unwrap_or(HOLE),
+                    key.as_text().unwrap_or(UNKNOWN_PART),
                     &place,
                     make(self.with(&each), None),
                 ));
@@ -113,7 +119,7 @@ impl Scope<'_> {
         if copies.is_empty() {
             make(
                 self.with(&Binding::new(self, "each", Node::unknown(&place))),
-                Some(Caveat::SWITCHED_OFF),
+                Some(SeverityCap::SWITCHED_OFF),
             );
         }
         if collection.is_unknown() { Node::unknown(&place) } else { Node::map(copies, &place) }
@@ -121,8 +127,8 @@ impl Scope<'_> {
 
     /// The value of the variable that `block` declares, if its caller has `given` one or not.
     pub(super) fn variable(self, block: &Block, given: Option<&Node>) -> Node {
-        let is_nullable =
-            self.attribute(block, "nullable").and_then(|own| own.as_bool()) != Some(false);
+        let is_nullable = self.attribute(block, "nullable").and_then(|nullable| nullable.as_bool())
+            != Some(false);
         let given = given.filter(|given| is_nullable || !given.is_null()).cloned();
         let value = given.or_else(|| self.attribute(block, "default"));
         let value = value.unwrap_or_else(|| Node::unknown(&self.place(block)));
@@ -153,8 +159,10 @@ impl Scope<'_> {
                 let mut fields = Vec::new();
                 for (key, declared) in attributes.iter().take_while(|_| self.spend(1)) {
                     let ObjectKey::Ident(key) = key else { return value };
-                    let absent = || Field::new(key, &self.place(key), Node::null(&value.place));
-                    let given = value.field(key).cloned().unwrap_or_else(absent);
+                    let given = match value.field(key) {
+                        Some(field) => field.clone(),
+                        None => Field::new(key, &self.place(key), Node::null(&value.place)),
+                    };
                     fields
                         .push(given.with(
                             self.with_optional_defaults(declared.expr(), given.node.clone()),

@@ -11,7 +11,7 @@ use hcl_edit::template::{Element, Template};
 
 use super::instance::Instance;
 use super::is_json;
-use crate::node::{Field, HOLE, MAX_DEPTH, Node, Value};
+use crate::node::{Field, MAX_DEPTH, Node, UNKNOWN_PART, Value};
 use crate::place::{File, Place};
 use crate::yaml;
 
@@ -95,7 +95,7 @@ impl<'a> Scope<'a> {
     }
 
     pub(super) fn spend(self, work: usize) -> bool {
-        self.instance.run.reading.spend(work)
+        self.instance.run.reader.spend(work)
     }
 
     pub(super) fn evaluate(self, expression: &Expression) -> Node {
@@ -109,7 +109,7 @@ impl<'a> Scope<'a> {
                 return value;
             }
         }
-        run.reading.cut_short();
+        run.reader.note_limit_reached();
         Node::unknown(&place)
     }
 
@@ -136,7 +136,7 @@ impl<'a> Scope<'a> {
                 Some(true) => self.evaluate(&choice.true_expr),
                 Some(false) => self.evaluate(&choice.false_expr),
                 None => Node::either(
-                    [&choice.true_expr, &choice.false_expr].map(|own| self.evaluate(own)),
+                    [&choice.true_expr, &choice.false_expr].map(|branch| self.evaluate(branch)),
                     place,
                 ),
             },
@@ -152,7 +152,7 @@ impl<'a> Scope<'a> {
             Expression::BinaryOp(operation) => {
                 self.operate(operation, place).unwrap_or_else(|| Node::unknown(place))
             }
-            Expression::ForExpr(repetition) => self.repeat(repetition, place),
+            Expression::ForExpr(for_expression) => self.evaluate_for(for_expression, place),
         }
     }
 
@@ -168,7 +168,7 @@ impl<'a> Scope<'a> {
                 ObjectKey::Expression(name) => self.evaluate(name),
             };
             let place = self.place(key).through(&self.place(value.expr()));
-            Field::new(name.as_text().unwrap_or(HOLE), &place, self.evaluate(value.expr()))
+            Field::new(name.as_text().unwrap_or(UNKNOWN_PART), &place, self.evaluate(value.expr()))
         });
         Node::map(fields, place)
     }
@@ -180,9 +180,12 @@ impl<'a> Scope<'a> {
                 Element::Literal(literal) if self.spend(literal.len() / 16) => text += literal,
                 Element::Interpolation(interpolation) => {
                     let value = self.evaluate(&interpolation.expr);
-                    text += value.as_text().filter(|_| self.spend(value.weight)).unwrap_or(HOLE);
+                    text += value
+                        .as_text()
+                        .filter(|_| self.spend(value.weight))
+                        .unwrap_or(UNKNOWN_PART);
                 }
-                _ => text += HOLE,
+                _ => text += UNKNOWN_PART,
             }
         }
         text
@@ -233,50 +236,33 @@ impl<'a> Scope<'a> {
             address = format!("{address}.{}", name.as_str());
         }
         // A leading `/` marks a path as starting at the top of the tree.
-        let in_tree = |folder: &str| Node::text(&format!("/{folder}"), &self.place(traversal));
-        let value = match &*address {
-            "path.module" => in_tree(&self.instance.module.folder),
-            "path.root" | "path.cwd" => in_tree(self.instance.run.root_folder),
-            _ => self.instance.value_of(&address)?,
+        let folder = match &*address {
+            "path.module" => &self.instance.module.folder,
+            "path.root" | "path.cwd" => self.instance.run.root_folder,
+            _ => return Some((self.instance.value_of(&address)?, taken)),
         };
-        Some((value, taken))
+        Some((Node::text(&format!("/{folder}"), &self.place(traversal)), taken))
     }
 
     fn operate(self, operation: &BinaryOp, place: &Place) -> Option<Node> {
-        let [left, right] =
-            [&operation.lhs_expr, &operation.rhs_expr].map(|side| self.evaluate(side));
-        let numbers =
-            || Some((left.as_text()?.parse::<f64>().ok()?, right.as_text()?.parse::<f64>().ok()?));
-        let number = |result: f64| Node::text(&result.to_string(), place);
+        let left = self.evaluate(&operation.lhs_expr);
+        let right = self.evaluate(&operation.rhs_expr);
+        let (left_truth, right_truth) = (left.as_bool(), right.as_bool());
         let truth = match *operation.operator.value() {
             BinaryOperator::Eq => are_equal(&left, &right)?,
             BinaryOperator::NotEq => !are_equal(&left, &right)?,
-            BinaryOperator::And
-                if [&left, &right].iter().any(|side| side.as_bool() == Some(false)) =>
-            {
-                false
-            }
-            BinaryOperator::Or
-                if [&left, &right].iter().any(|side| side.as_bool() == Some(true)) =>
-            {
-                true
-            }
-            BinaryOperator::And | BinaryOperator::Or => left.as_bool().and(right.as_bool())?,
-            BinaryOperator::Less => numbers().map(|(left, right)| left < right)?,
-            BinaryOperator::LessEq => numbers().map(|(left, right)| left <= right)?,
-            BinaryOperator::Greater => numbers().map(|(left, right)| left > right)?,
-            BinaryOperator::GreaterEq => numbers().map(|(left, right)| left >= right)?,
-            BinaryOperator::Plus => return numbers().map(|(left, right)| number(left + right)),
-            BinaryOperator::Minus => return numbers().map(|(left, right)| number(left - right)),
-            BinaryOperator::Mul => return numbers().map(|(left, right)| number(left * right)),
-            BinaryOperator::Div | BinaryOperator::Mod => return None,
+            // One known side can decide, whatever the other is.
+            BinaryOperator::And if left_truth == Some(false) || right_truth == Some(false) => false,
+            BinaryOperator::Or if left_truth == Some(true) || right_truth == Some(true) => true,
+            BinaryOperator::And | BinaryOperator::Or => left_truth.and(right_truth)?,
+            operator => return calculate(operator, as_number(&left)?, as_number(&right)?, place),
         };
         Some(Node::truth(Some(truth), place))
     }
 
     /// A `for` expression.
-    fn repeat(self, repetition: &ForExpr, place: &Place) -> Node {
-        let intro = &repetition.intro;
+    fn evaluate_for(self, for_expression: &ForExpr, place: &Place) -> Node {
+        let intro = &for_expression.intro;
         let collection = self.evaluate(&intro.collection_expr);
         let mut fields = Vec::new();
         for (key, value) in elements(&collection).into_iter().take_while(|_| self.spend(1)) {
@@ -284,28 +270,46 @@ impl<'a> Scope<'a> {
                 Binding::new(self, intro.key_var.as_ref().map_or("", |name| name.as_str()), key);
             let value = Binding::new(self.with(&key), &intro.value_var, value);
             let scope = self.with(&value);
-            let is_kept = repetition
+            let is_kept = for_expression
                 .cond
                 .as_ref()
-                .map_or(Some(true), |own| scope.evaluate(&own.expr).as_bool());
+                .map_or(Some(true), |condition| scope.evaluate(&condition.expr).as_bool());
             if is_kept == Some(false) {
                 continue;
             }
-            let name = repetition.key_expr.as_ref().map(|key| scope.evaluate(key));
-            let node = scope.evaluate(&repetition.value_expr);
+            let name = for_expression.key_expr.as_ref().map(|key| scope.evaluate(key));
+            let node = scope.evaluate(&for_expression.value_expr);
             let node = if is_kept.is_none() { Node::either([node], place) } else { node };
             fields.push(Field::new(
-                name.as_ref().and_then(Node::as_text).unwrap_or(HOLE),
+                name.as_ref().and_then(Node::as_text).unwrap_or(UNKNOWN_PART),
                 place,
                 node,
             ));
         }
-        let result = match repetition.key_expr {
+        let result = match for_expression.key_expr {
             Some(_) => Node::map(fields, place),
             None => Node::list(fields.into_iter().map(|field| field.node), place),
         };
         if collection.is_unknown() { Node::either([result], place) } else { result }
     }
+}
+
+fn as_number(node: &Node) -> Option<f64> {
+    node.as_text()?.parse().ok()
+}
+
+fn calculate(operator: BinaryOperator, left: f64, right: f64, place: &Place) -> Option<Node> {
+    let result = match operator {
+        BinaryOperator::Less => (left < right).to_string(),
+        BinaryOperator::LessEq => (left <= right).to_string(),
+        BinaryOperator::Greater => (left > right).to_string(),
+        BinaryOperator::GreaterEq => (left >= right).to_string(),
+        BinaryOperator::Plus => (left + right).to_string(),
+        BinaryOperator::Minus => (left - right).to_string(),
+        BinaryOperator::Mul => (left * right).to_string(),
+        _ => return None,
+    };
+    Some(Node::text(&result, place))
 }
 
 /// `None` if that cannot be told.
@@ -326,10 +330,10 @@ pub(super) fn text_or_document(text: &str, place: &Place, first_line: Option<usi
         return Node::text(text, place);
     }
     let rendered = File::new(place.file.path.clone(), text.to_owned());
-    let locate = |range: std::ops::Range<usize>| match first_line {
+    let documents = yaml::parse_text(text, &|range| match first_line {
         Some(first) => place.file.line(first + rendered.line_of(range.start)),
         None => place.clone(),
-    };
-    let document = yaml::parse_text(text, &locate).ok().and_then(|mut documents| documents.pop());
+    });
+    let document = documents.ok().and_then(|mut documents| documents.pop());
     document.unwrap_or_else(|| Node::text(text, place))
 }

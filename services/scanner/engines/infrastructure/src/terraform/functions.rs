@@ -7,9 +7,9 @@ use hcl_edit::expr::FuncCall;
 use smith_finding::RepoPath;
 
 use super::expressions::{Binding, Scope, are_equal, elements, index, text_or_document};
-use crate::node::{Field, HOLE, Node, Value};
+use crate::node::{Field, Node, UNKNOWN_PART, Value};
 use crate::place::{File, Place};
-use crate::reading::MAX_HCL_BYTES;
+use crate::reader::MAX_HCL_BYTES;
 use crate::yaml;
 
 impl Scope<'_> {
@@ -27,9 +27,10 @@ impl Scope<'_> {
             ("join", [separator, list]) => separator.weight.saturating_mul(list.weight),
             ("split", [_, text]) => text.as_text()?.len(),
             ("flatten", [list]) => list.weight,
-            _ => {
-                arguments.iter().map(|own| own.children().size_hint().0.max(own.weight / 16)).sum()
-            }
+            _ => arguments
+                .iter()
+                .map(|argument| argument.children().size_hint().0.max(argument.weight / 16))
+                .sum(),
         };
         if !self.spend(work) {
             return None;
@@ -55,7 +56,7 @@ impl Scope<'_> {
             relative => format!("./{}/{relative}", run.root_folder),
         };
         let path = RepoPath::new(&path).ok()?;
-        let text = run.reading.files.text(&path).filter(|text| self.spend(text.len() / 16))?;
+        let text = run.reader.files.text(&path).filter(|text| self.spend(text.len() / 16))?;
         (text.len() <= MAX_HCL_BYTES).then(|| File::new(path, text))
     }
 
@@ -82,7 +83,6 @@ fn document(file: &Arc<File>) -> Option<Node> {
 }
 
 fn apply(name: &str, arguments: &[Node], place: &Place) -> Option<Node> {
-    let is_empty = |node: &Node| node.is_null() || node.as_text() == Some("");
     Some(match (name, arguments) {
         // Rules read a document by its structure, whether it is encoded or not.
         (
@@ -91,13 +91,17 @@ fn apply(name: &str, arguments: &[Node], place: &Place) -> Option<Node> {
             | "distinct" | "sort" | "trimspace" | "chomp",
             [only],
         ) => only.clone(),
-        ("try", _) => arguments.iter().find(|own| !own.is_null()).or(arguments.last())?.clone(),
-        ("coalesce", _) => arguments.iter().find(|own| !is_empty(own))?.clone(),
-        ("coalescelist", _) => arguments.iter().find(|own| !own.items().is_empty())?.clone(),
+        ("try", _) => {
+            arguments.iter().find(|argument| !argument.is_null()).or(arguments.last())?.clone()
+        }
+        ("coalesce", _) => arguments.iter().find(|argument| !is_empty(argument))?.clone(),
+        ("coalescelist", _) => {
+            arguments.iter().find(|argument| !argument.items().is_empty())?.clone()
+        }
         ("list", _) => Node::list(arguments.iter().cloned(), place),
         ("concat" | "setunion", _) => Node::list(arguments.iter().flat_map(spliced), place),
         ("merge", _)
-            if arguments.iter().any(|own| !own.fields().is_empty())
+            if arguments.iter().any(|argument| !argument.fields().is_empty())
                 || !arguments.iter().any(Node::is_unknown) =>
         {
             let mut taken = HashSet::new();
@@ -114,7 +118,7 @@ fn apply(name: &str, arguments: &[Node], place: &Place) -> Option<Node> {
         _ if arguments.iter().any(Node::is_unknown) => return None,
         ("can", [only]) => Node::truth(Some(!only.is_null()), place),
         ("compact", [list]) => {
-            Node::list(list.items().iter().filter(|own| !is_empty(own)).cloned(), place)
+            Node::list(list.items().iter().filter(|item| !is_empty(item)).cloned(), place)
         }
         ("flatten", [list]) => Node::list(flattened(list), place),
         ("one", [list]) => index(list, Some("0"), place),
@@ -142,7 +146,7 @@ fn apply(name: &str, arguments: &[Node], place: &Place) -> Option<Node> {
             [only] => only.clone(),
             items => {
                 let parts: Vec<_> =
-                    items.iter().map(|item| item.as_text().unwrap_or(HOLE)).collect();
+                    items.iter().map(|item| item.as_text().unwrap_or(UNKNOWN_PART)).collect();
                 Node::text(&parts.join(separator.as_text()?), place)
             }
         },
@@ -174,8 +178,12 @@ fn formatted(format: &str, values: &[Node]) -> String {
     let mut text = parts.next().unwrap_or_default().to_owned();
     for (position, part) in parts.enumerate() {
         let rest = part.strip_prefix(['s', 'd', 'v']);
-        text += rest.and(values.get(position)).and_then(Node::as_text).unwrap_or(HOLE);
+        text += rest.and(values.get(position)).and_then(Node::as_text).unwrap_or(UNKNOWN_PART);
         text += rest.unwrap_or_default();
     }
     text
+}
+
+fn is_empty(node: &Node) -> bool {
+    node.is_null() || node.as_text() == Some("")
 }

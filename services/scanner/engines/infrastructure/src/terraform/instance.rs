@@ -11,9 +11,10 @@ use super::expressions::Scope;
 use super::modules::{Module, Modules};
 use super::policy;
 use crate::node::{Field, Node};
-use crate::place::{File, Hop};
-use crate::reading::{Caveat, Reading, Subject};
+use crate::place::{File, TrailStep};
+use crate::reader::ReadContext;
 use crate::rules::CATALOG;
+use crate::subject::{SeverityCap, Subject};
 
 /// How deep modules may call modules. It also ends a module that calls itself.
 const MAX_CALL_DEPTH: usize = 16;
@@ -21,7 +22,7 @@ const POLICY_DOCUMENT: &str = "aws_iam_policy_document";
 
 /// The evaluation of one root module.
 pub(super) struct Run<'a> {
-    pub(super) reading: &'a Reading<'a>,
+    pub(super) reader: &'a ReadContext<'a>,
     modules: &'a Modules<'a>,
     pub(super) root_folder: &'a str,
     /// How many expressions are being evaluated, one inside the other.
@@ -34,8 +35,8 @@ pub(super) struct Call {
     pub(super) arguments: HashMap<String, Node>,
     /// Such as `module.network.`
     pub(super) prefix: String,
-    pub(super) reached: Vec<Hop>,
-    pub(super) caveats: Vec<Caveat>,
+    pub(super) trail: Vec<TrailStep>,
+    pub(super) caps: Vec<SeverityCap>,
 }
 
 /// Something that an expression can name.
@@ -58,29 +59,29 @@ pub(super) struct Instance<'a> {
 
 impl<'a> Run<'a> {
     pub(super) fn new(
-        reading: &'a Reading<'a>,
+        reader: &'a ReadContext<'a>,
         modules: &'a Modules<'a>,
         root_folder: &'a str,
     ) -> Self {
-        Self { reading, modules, root_folder, depth: Cell::new(0) }
+        Self { reader, modules, root_folder, depth: Cell::new(0) }
     }
 
     /// Has the resources of `module` judged, and returns its outputs.
     pub(super) fn instantiate(&self, module: &Module, call: Call) -> Vec<Field> {
         let instance = Instance::new(self, module, call);
         let mut outputs = Vec::new();
-        let is_root = instance.call.reached.is_empty();
+        let is_root = instance.call.trail.is_empty();
         for (file, body) in &module.files {
             let scope = Scope::new(&instance, file);
-            for block in body.blocks().take_while(|_| self.reading.spend(1)) {
+            for block in body.blocks().take_while(|_| self.reader.spend(1)) {
                 match (block.ident.as_str(), &*labels(block)) {
                     ("resource", &[kind, name]) if CATALOG.knows(kind) => {
-                        scope.for_each_copy(block, &mut |scope, caveat| {
+                        scope.for_each_copy(block, &mut |scope, cap| {
                             instance.judge(
                                 kind,
                                 &format!("{kind}.{name}"),
                                 scope.block(block),
-                                caveat,
+                                cap,
                             );
                         });
                     }
@@ -143,7 +144,7 @@ impl<'a> Instance<'a> {
                 definitions.insert(address, (file, definition));
             }
         }
-        run.reading.spend(definitions.len());
+        run.reader.spend(definitions.len());
         Self { run, module, call, definitions, values: RefCell::default() }
     }
 
@@ -162,7 +163,7 @@ impl<'a> Instance<'a> {
                 scope.variable(block, self.call.arguments.get(block.labels[0].as_str()))
             }
             Definition::Module(block) => {
-                scope.copies(block, &mut |scope, caveat| self.call_module(scope, block, caveat))
+                scope.copies(block, &mut |scope, cap| self.call_module(scope, block, cap))
             }
             Definition::PolicyDocument(block) => {
                 scope.copies(block, &mut |scope, _| policy::document(&scope.block(block)))
@@ -173,22 +174,22 @@ impl<'a> Instance<'a> {
     }
 
     /// Returns the module's outputs.
-    fn call_module(&self, scope: Scope<'_>, block: &Block, caveat: Option<Caveat>) -> Node {
-        let Run { reading, modules, .. } = self.run;
+    fn call_module(&self, scope: Scope<'_>, block: &Block, cap: Option<SeverityCap>) -> Node {
+        let Run { reader, modules, .. } = self.run;
         let name = format!("module.{}", block.labels[0].as_str());
         let arguments = scope.block(block);
         let place = arguments.place.clone();
         let source = arguments.text_at("source").unwrap_or_default();
-        let Some(module) = modules.called(reading, &self.module.folder, source) else {
+        let Some(module) = modules.called(reader, &self.module.folder, source) else {
             // Its code is not here, but its arguments usually have the names of a resource's.
-            self.judge("remote module", &name, arguments, caveat);
+            self.judge("remote module", &name, arguments, cap);
             return Node::unknown(&place);
         };
-        if self.call.reached.len() >= MAX_CALL_DEPTH {
-            reading.cut_short();
+        if self.call.trail.len() >= MAX_CALL_DEPTH {
+            reader.note_limit_reached();
             return Node::unknown(&place);
         }
-        let hop = Hop::new(&place, format!("`{name}` calls the module"));
+        let step = TrailStep::new(&place, format!("`{name}` calls the module"));
         let call = Call {
             arguments: arguments
                 .fields()
@@ -196,19 +197,19 @@ impl<'a> Instance<'a> {
                 .map(|field| (field.key.to_string(), field.node.clone()))
                 .collect(),
             prefix: format!("{}{name}.", self.call.prefix),
-            reached: self.call.reached.iter().cloned().chain([hop]).collect(),
-            caveats: self.call.caveats.iter().copied().chain(caveat).collect(),
+            trail: self.call.trail.iter().cloned().chain([step]).collect(),
+            caps: self.call.caps.iter().copied().chain(cap).collect(),
         };
         Node::map(self.run.instantiate(module, call), &place)
     }
 
-    fn judge(&self, kind: &str, name: &str, node: Node, caveat: Option<Caveat>) {
-        if !self.run.reading.spend(node.weight) {
+    fn judge(&self, kind: &str, name: &str, node: Node, cap: Option<SeverityCap>) {
+        if !self.run.reader.spend(node.weight) {
             return;
         }
-        self.run.reading.judge(Subject {
-            reached: self.call.reached.clone(),
-            caveats: self.call.caveats.iter().copied().chain(caveat).collect(),
+        self.run.reader.judge(Subject {
+            trail: self.call.trail.clone(),
+            caps: self.call.caps.iter().copied().chain(cap).collect(),
             ..Subject::new(kind, format!("{}{name}", self.call.prefix), node)
         });
     }

@@ -14,18 +14,19 @@ use smith_finding::RepoPath;
 use self::instance::{Call, Run};
 use self::modules::Module;
 pub(crate) use self::modules::Modules;
-use crate::node::{HOLE, Node};
-use crate::reading::{Reading, Subject};
+use crate::node::{Node, UNKNOWN_PART};
+use crate::reader::ReadContext;
+use crate::subject::Subject;
 use crate::yaml;
 
 /// Evaluates the folder of `path` as a root module: with the variable files that Terraform loads by
 /// itself, and then once more with each of the others.
-pub(crate) fn read(reading: &Reading<'_>, modules: &Modules<'_>, path: &RepoPath) {
+pub(crate) fn read(reader: &ReadContext<'_>, modules: &Modules<'_>, path: &RepoPath) {
     let folder = path.folder();
-    let module = modules.parse(reading, folder);
-    let run = Run::new(reading, modules, folder);
+    let module = modules.parse(reader, folder);
+    let run = Run::new(reader, modules, folder);
     let (mut automatic, chosen): (Vec<_>, Vec<_>) =
-        modules.variable_files(reading, folder).into_iter().partition(|file| {
+        modules.variable_files(reader, folder).into_iter().partition(|file| {
             let name = file.file_name().trim_end_matches(".json");
             file.folder() == folder
                 && (name == "terraform.tfvars" || name.ends_with(".auto.tfvars"))
@@ -44,26 +45,26 @@ pub(crate) fn read(reading: &Reading<'_>, modules: &Modules<'_>, path: &RepoPath
 /// The values in a `.tfvars` file.
 fn assignments(run: &Run<'_>, path: &RepoPath) -> Vec<(String, Node)> {
     let values = match path.extension() {
-        Some("json") => run.reading.documents(path).first().cloned(),
-        _ => run.attributes(&Module::parse(run.reading, path.folder(), &[path])),
+        Some("json") => run.reader.documents(path).first().cloned(),
+        _ => run.attributes(&Module::parse(run.reader, path.folder(), &[path])),
     };
     let fields = values.iter().flat_map(Node::fields);
     fields.map(|field| (field.key.to_string(), field.node.clone())).collect()
 }
 
 /// Reads the literal values of a `.tf.json` file, which a tool has usually written out in full.
-pub(crate) fn read_json(reading: &Reading<'_>, document: &Node) {
+pub(crate) fn read_json(reader: &ReadContext<'_>, document: &Node) {
     for kind in document.items_at("resource").iter().flat_map(Node::fields) {
         for resource in kind.node.items().iter().flat_map(Node::fields) {
             let name = format!("{}.{}", kind.key, resource.key);
-            reading.judge(Subject::new(&kind.key, name, literal_values(&resource.node)));
+            reader.judge(Subject::new(&kind.key, name, literal_values(&resource.node)));
         }
     }
 }
 
 fn literal_values(node: &Node) -> Node {
     match node.as_text() {
-        Some(text) if text.starts_with("${") => Node::text(HOLE, &node.place),
+        Some(text) if text.starts_with("${") => Node::text(UNKNOWN_PART, &node.place),
         Some(text) if is_json(text) => {
             let documents = yaml::parse_text(text, &|_| node.place.clone());
             documents.ok().and_then(|mut documents| documents.pop()).unwrap_or(node.clone())

@@ -10,7 +10,7 @@ use smith_finding::RepoPath;
 use crate::files::Files;
 use crate::format::Format;
 use crate::place::File;
-use crate::reading::{MAX_HCL_BYTES, Reading, Unreadable};
+use crate::reader::{MAX_HCL_BYTES, ParseError, ReadContext};
 
 /// The parsed files of one folder.
 pub(super) struct Module {
@@ -19,20 +19,20 @@ pub(super) struct Module {
 }
 
 impl Module {
-    pub(super) fn parse(reading: &Reading<'_>, folder: &str, paths: &[&RepoPath]) -> Self {
-        let opened = paths.iter().filter_map(|path| reading.open(path));
+    pub(super) fn parse(reader: &ReadContext<'_>, folder: &str, paths: &[&RepoPath]) -> Self {
+        let opened = paths.iter().filter_map(|path| reader.open(path));
         let files =
-            opened.filter_map(|file| Some((file.clone(), reading.parsed(&file, parse(&file))?)));
+            opened.filter_map(|file| Some((file.clone(), reader.parsed(&file, parse(&file))?)));
         Self { folder: folder.to_owned(), files: files.collect() }
     }
 }
 
-fn parse(file: &File) -> Result<Body, Unreadable> {
+fn parse(file: &File) -> Result<Body, ParseError> {
     if file.text.len() > MAX_HCL_BYTES {
-        return Err(Unreadable::TooLarge(MAX_HCL_BYTES));
+        return Err(ParseError::TooLarge(MAX_HCL_BYTES));
     }
     hcl_edit::parser::parse_body(&file.text)
-        .map_err(|error| Unreadable::Syntax(error.location().line()))
+        .map_err(|error| ParseError::Syntax(error.location().line()))
 }
 
 #[derive(Default)]
@@ -70,37 +70,45 @@ impl<'a> Modules<'a> {
         self.named_as_source.contains(path.folder())
     }
 
-    pub(super) fn parse(&self, reading: &Reading<'_>, folder: &str) -> Module {
-        Module::parse(reading, folder, self.folders.get(folder).map_or(&[], |own| &own.paths))
+    pub(super) fn parse(&self, reader: &ReadContext<'_>, folder: &str) -> Module {
+        Module::parse(reader, folder, self.folders.get(folder).map_or(&[], |folder| &folder.paths))
     }
 
     /// The module that `source` names in the folder `caller`, if the tree has it.
     pub(super) fn called(
         &self,
-        reading: &Reading<'_>,
+        reader: &ReadContext<'_>,
         caller: &str,
         source: &str,
     ) -> Option<&Module> {
         let name = local_folder(caller, source)?;
         let folder = self.folders.get(&*name)?;
-        reading.note_call(folder.paths[0]);
-        Some(folder.parsed.get_or_init(|| self.parse(reading, &name)))
+        reader.note_call(folder.paths[0]);
+        Some(folder.parsed.get_or_init(|| self.parse(reader, &name)))
+    }
+
+    /// The nearest folder around `path` that has Terraform files.
+    fn module_around<'p>(&self, path: &'p RepoPath) -> Option<&'p str> {
+        let mut folder = path.folder();
+        while !self.folders.contains_key(folder) {
+            if folder.is_empty() {
+                return None;
+            }
+            folder = folder.rsplit_once('/').map_or("", |(parent, _)| parent);
+        }
+        Some(folder)
     }
 
     /// The `.tfvars` files in `folder`, and in folders below it that belong to no other module.
     pub(super) fn variable_files<'r>(
         &self,
-        reading: &Reading<'r>,
+        reader: &ReadContext<'r>,
         folder: &str,
     ) -> Vec<&'r RepoPath> {
-        let mut paths = reading.files.under(format!("{folder}/").trim_start_matches('/'));
+        let mut paths = reader.files.under(format!("{folder}/").trim_start_matches('/'));
         paths.retain(|path| {
-            let parent = |own: &&'r str| {
-                (!own.is_empty()).then(|| own.rsplit_once('/').map_or("", |(above, _)| above))
-            };
-            let mut folders = std::iter::successors(Some(path.folder()), parent);
             path.as_str().trim_end_matches(".json").ends_with(".tfvars")
-                && folders.find(|own| self.folders.contains_key(own)) == Some(folder)
+                && self.module_around(path) == Some(folder)
         });
         paths
     }

@@ -1,6 +1,6 @@
 //! The JSON that the data source `aws_iam_policy_document` gives, so that rules see one spelling.
 
-use crate::node::{Field, HOLE, Node, Value};
+use crate::node::{Field, Node, UNKNOWN_PART, Value};
 
 /// The data source's attributes, from the `block` that declares it.
 pub(super) fn document(block: &Node) -> Node {
@@ -52,7 +52,7 @@ fn statement(block: &Node) -> Node {
 
 /// A map whose one key is the text of `block`'s attribute `key`, and whose value is another's.
 fn keyed(block: &Node, key: &str, value: &str) -> Node {
-    let key = block.text_at(key).map_or(HOLE, |key| if key == "*" { "AWS" } else { key });
+    let key = block.text_at(key).map_or(UNKNOWN_PART, |key| if key == "*" { "AWS" } else { key });
     let field = block.field(value).map(|field| Field::new(key, &field.place, field.node.clone()));
     Node::map(field, &block.place)
 }
@@ -62,6 +62,6 @@ fn principal(block: &Node) -> Node {
 }
 
 fn condition(block: &Node) -> Node {
-    let test = block.text_at("test").unwrap_or(HOLE);
+    let test = block.text_at("test").unwrap_or(UNKNOWN_PART);
     Node::map([Field::new(test, &block.place, keyed(block, "variable", "values"))], &block.place)
 }

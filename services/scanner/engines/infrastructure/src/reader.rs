@@ -9,9 +9,10 @@ use smith_finding::{Gap, RepoPath, Severity};
 use smith_source::Role;
 
 use crate::files::Files;
-use crate::findings::{Candidate, CopyKey};
+use crate::findings::{Candidate, DuplicateKey};
 use crate::node::{MAX_DEPTH, Node};
-use crate::place::{File, Hop};
+use crate::place::File;
+use crate::subject::{SeverityCap, Subject};
 use crate::{rules, yaml};
 
 const MIB: usize = 1024 * 1024;
@@ -26,7 +27,7 @@ const MAX_FINDINGS: usize = 5_000;
 
 /// Why a file gave no tree. No message quotes the file, which may hold a secret.
 #[derive(Debug, thiserror::Error)]
-pub(crate) enum Unreadable {
+pub(crate) enum ParseError {
     #[error("it does not parse at line {0}")]
     Syntax(usize),
     #[error("it is larger than {} MB", .0 / MIB)]
@@ -37,59 +38,9 @@ pub(crate) enum Unreadable {
     Aliases,
 }
 
-/// Why a finding ranks no higher than some severity.
-#[derive(Clone, Copy)]
-pub(crate) struct Caveat {
-    pub(crate) at_most: Severity,
-    pub(crate) remark: &'static str,
-}
-
-impl Caveat {
-    pub(crate) const CONDITIONAL: Self = Self {
-        at_most: Severity::Medium,
-        remark: "It depends on a value that is known only when it is deployed.",
-    };
-    pub(crate) const SWITCHED_OFF: Self = Self {
-        at_most: Severity::Low,
-        remark: "With the values in the repository, it is not created.",
-    };
-
-    pub(crate) fn of_role(role: Role) -> Option<Self> {
-        let remark = match role {
-            Role::Product | Role::Example => return None,
-            Role::Test | Role::Fixture | Role::TestSupport => "The file serves tests.",
-            Role::Documentation => "The file is documentation.",
-            Role::Vendored => "The file is a copy of another project's code.",
-        };
-        Some(Self { at_most: Severity::Low, remark })
-    }
-}
-
-/// A resource, or a fact about a pipeline, for the rules to judge.
-#[derive(Clone)]
-pub(crate) struct Subject {
-    /// What a rule's `in` calls it.
-    pub(crate) kind: String,
-    /// What the platform calls it, such as `module.network.aws_security_group.database`.
-    pub(crate) name: String,
-    pub(crate) node: Node,
-    /// The calls and variables that lead to it, outermost first.
-    pub(crate) reached: Vec<Hop>,
-    pub(crate) caveats: Vec<Caveat>,
-    /// For a flow in a pipeline, a sentence on what flows and who controls it.
-    pub(crate) remark: Option<String>,
-}
-
-impl Subject {
-    pub(crate) fn new(kind: &str, name: impl Into<String>, node: Node) -> Self {
-        let (reached, caveats) = (Vec::new(), Vec::new());
-        Self { kind: kind.to_owned(), name: name.into(), node, reached, caveats, remark: None }
-    }
-}
-
-/// What came of reading some files.
+/// The findings and the coverage of some files.
 #[derive(Default)]
-pub(crate) struct Outcome {
+pub(crate) struct ReadResult {
     pub(crate) candidates: Vec<Candidate>,
     pub(crate) gaps: Vec<Gap>,
     /// The files that were parsed whole.
@@ -100,8 +51,8 @@ pub(crate) struct Outcome {
     pub(crate) templates: Vec<RepoPath>,
 }
 
-impl Outcome {
-    pub(crate) fn and(mut self, other: Self) -> Self {
+impl ReadResult {
+    pub(crate) fn merge(mut self, other: Self) -> Self {
         self.candidates.extend(other.candidates);
         self.gaps.extend(other.gaps);
         self.parsed.extend(other.parsed);
@@ -111,40 +62,41 @@ impl Outcome {
     }
 }
 
-/// The reading of one file or root module, and of all that it calls.
-pub(crate) struct Reading<'a> {
+/// The state of reading one file or root module, and all that it calls.
+///
+/// Readers recurse and share it, so what changes is behind cells.
+pub(crate) struct ReadContext<'a> {
     pub(crate) files: &'a dyn Files,
     root: &'a RepoPath,
     role: Role,
     work: Cell<usize>,
-    is_cut_short: Cell<bool>,
-    seen: RefCell<HashSet<(Severity, CopyKey)>>,
+    is_limit_reached: Cell<bool>,
+    seen: RefCell<HashSet<(Severity, DuplicateKey)>>,
     documents: RefCell<HashMap<RepoPath, Rc<[Node]>>>,
-    pub(crate) outcome: RefCell<Outcome>,
+    pub(crate) results: RefCell<ReadResult>,
 }
 
-impl<'a> Reading<'a> {
+impl<'a> ReadContext<'a> {
     pub(crate) fn new(files: &'a dyn Files, root: &'a RepoPath) -> Self {
-        let (work, is_cut_short, seen, documents, outcome) = Default::default();
         Self {
             files,
             root,
             role: files.role_of(root),
-            work,
-            is_cut_short,
-            seen,
-            documents,
-            outcome,
+            work: Cell::new(0),
+            is_limit_reached: Cell::new(false),
+            seen: RefCell::default(),
+            documents: RefCell::default(),
+            results: RefCell::default(),
         }
     }
 
-    pub(crate) fn finish(self) -> Outcome {
-        let mut outcome = self.outcome.into_inner();
-        if self.is_cut_short.get() {
+    pub(crate) fn finish(self) -> ReadResult {
+        let mut results = self.results.into_inner();
+        if self.is_limit_reached.get() {
             let reason = "its loops, calls or findings pass the limits of the infrastructure rules";
-            outcome.gaps.push(Gap::partly_analysed(self.root, reason));
+            results.gaps.push(Gap::partly_analysed(self.root, reason));
         }
-        outcome
+        results
     }
 
     /// Counts `work`, and says whether the reader may go on.
@@ -152,30 +104,27 @@ impl<'a> Reading<'a> {
         self.work.set(self.work.get().saturating_add(work));
         let is_allowed = self.work.get() <= MAX_WORK;
         if !is_allowed {
-            self.cut_short();
+            self.note_limit_reached();
         }
         is_allowed
     }
 
     /// Notes that the reader has left something out to stay within a limit.
-    pub(crate) fn cut_short(&self) {
-        self.is_cut_short.set(true);
+    pub(crate) fn note_limit_reached(&self) {
+        self.is_limit_reached.set(true);
     }
 
     pub(crate) fn judge(&self, mut subject: Subject) {
-        subject.caveats.extend(Caveat::of_role(self.role));
+        subject.caps.extend(SeverityCap::of_role(self.role));
         rules::judge(&subject, &mut |hit| {
-            let candidates = &mut self.outcome.borrow_mut().candidates;
+            let candidates = &mut self.results.borrow_mut().candidates;
             if candidates.len() >= MAX_FINDINGS {
-                return self.cut_short();
+                return self.note_limit_reached();
             }
             // Loops, events and variable files bring the same setting many times.
             let candidate = Candidate::new(&hit);
-            if self
-                .seen
-                .borrow_mut()
-                .insert((candidate.finding.severity, CopyKey::of(&candidate.finding)))
-            {
+            let key = (candidate.finding.severity, DuplicateKey::of(&candidate.finding));
+            if self.seen.borrow_mut().insert(key) {
                 candidates.push(candidate);
             }
         });
@@ -185,24 +134,24 @@ impl<'a> Reading<'a> {
     /// says little about how the module is really used, so that does not count.
     pub(crate) fn note_call(&self, path: &RepoPath) {
         if self.role <= self.files.role_of(path) {
-            self.outcome.borrow_mut().called.push(path.clone());
+            self.results.borrow_mut().called.push(path.clone());
         }
     }
 
     pub(crate) fn open(&self, path: &RepoPath) -> Option<Arc<File>> {
         let file = File::new(path.clone(), self.files.text(path)?);
         if file.text.len() > MAX_FILE_BYTES {
-            return self.parsed(&file, Err(Unreadable::TooLarge(MAX_FILE_BYTES)));
+            return self.parsed(&file, Err(ParseError::TooLarge(MAX_FILE_BYTES)));
         }
         Some(file)
     }
 
     /// What a parser made of `file`. A failure becomes a gap.
-    pub(crate) fn parsed<T>(&self, file: &File, result: Result<T, Unreadable>) -> Option<T> {
-        let mut outcome = self.outcome.borrow_mut();
+    pub(crate) fn parsed<T>(&self, file: &File, result: Result<T, ParseError>) -> Option<T> {
+        let mut results = self.results.borrow_mut();
         match &result {
-            Ok(_) => outcome.parsed.push(file.path.clone()),
-            Err(error) => outcome.gaps.push(gap(file, error)),
+            Ok(_) => results.parsed.push(file.path.clone()),
+            Err(error) => results.gaps.push(gap(file, error)),
         }
         result.ok()
     }
@@ -218,15 +167,15 @@ impl<'a> Reading<'a> {
     }
 }
 
-pub(crate) fn gap(file: &File, error: &Unreadable) -> Gap {
+pub(crate) fn gap(file: &File, error: &ParseError) -> Gap {
     let reason = format!("the infrastructure rules did not run, as {error}");
     match error {
         // No edit can make a template parse, so the gate must not ask for one.
-        Unreadable::Syntax(_) if is_template(&file.text) => {
+        ParseError::Syntax(_) if is_template(&file.text) => {
             Gap::new(&file.path, "the infrastructure rules did not run, as it is a template")
         }
         // Secret and pattern rules have still searched it.
-        Unreadable::Syntax(_) => Gap::partly_analysed(&file.path, reason),
+        ParseError::Syntax(_) => Gap::partly_analysed(&file.path, reason),
         _ => Gap::unanalysed(&file.path, reason),
     }
 }
