@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times the secret and history scans against Kingfisher and `git log -p`.
+"""Times the secret and history scans against Kingfisher, ripgrep and `git log -p`.
 
 Each input is optional, may be repeated, and gives one row. Exits with 1 if a target is missed.
 """
@@ -10,15 +10,19 @@ import subprocess
 from pathlib import Path
 from typing import Any
 
-from timing import Command, Comparison, argument_parser, measure, report
+from timing import Command, Comparison, Timing, argument_parser, measure, report
 
 # Kingfisher exits with 200 when it has findings.
 KINGFISHER_EXIT_CODES = (0, 200)
+
+# The secret scan may take this many times as long as ripgrep needs to read the same tree.
+MAX_RATIO_TO_RIPGREP = 2.5
 
 
 def main() -> int:
     parser = argument_parser(__doc__)
     parser.add_argument("--kingfisher", type=Path, default=Path("kingfisher"))
+    parser.add_argument("--ripgrep", type=Path, default=Path("rg"))
     repeatable: dict[str, Any] = {"type": Path, "action": "append", "default": []}
     parser.add_argument("--small", **repeatable, help="a tree of about 2 MB")
     parser.add_argument("--medium", **repeatable, help="a tree of about 45 MB")
@@ -34,15 +38,24 @@ def main() -> int:
         flags = ["--no-validate", "--no-update-check", "--git-history", history]
         return Command([options.kingfisher, "scan", path, *flags], KINGFISHER_EXIT_CODES)
 
+    def ripgrep(path: Path) -> Command:
+        # No file holds this word, so ripgrep reads each to its end and exits with 1.
+        flags: list[str] = ["--no-config", "--hidden", "--glob", "!.git", "--count", "zq7-absent"]
+        if not (path / ".git").exists():
+            flags.append("--no-ignore")
+        return Command([options.ripgrep, *flags, path], exit_codes=(1,))
+
     rows: list[Comparison] = []
+    reading_rows: list[tuple[str, Timing, Timing]] = []
     for trees, target, max_mib in [
         (options.small, 10, None),
         (options.medium, 6, None),
         (options.large, 4, 100),
     ]:
         for tree in trees:
-            commands = [ours(tree, "--checks", "secrets"), kingfisher(tree, "none")]
-            own, peer = measure(commands, options.runs)
+            commands = [ours(tree, "--checks", "secrets"), kingfisher(tree, "none"), ripgrep(tree)]
+            own, peer, reading = measure(commands, options.runs)
+            reading_rows.append((tree.name, own, reading))
             rows.append(Comparison(f"Tree of {tree.name}", "Kingfisher", own, peer, target, max_mib))
     for repository in options.recent:
         log = Command(["git", "-C", repository, "log", "-p", "-500"])
@@ -56,7 +69,27 @@ def main() -> int:
         rows.append(Comparison(work, "Kingfisher", own, peer, 2))
     if not rows:
         parser.error("name at least one input")
-    return report(rows)
+    return max(report(rows), report_ripgrep(reading_rows))
+
+
+def report_ripgrep(rows: list[tuple[str, Timing, Timing]]) -> int:
+    """Prints how many times longer than ripgrep each scan took. Returns 1 if one took too long."""
+    if not rows:
+        return 0
+    exit_code = 0
+    print("\n| Tree | Agent Smith | ripgrep | Times as long | In CPU time | Target |")
+    print("|---|---|---|---|---|---|")
+    for name, own, reading in rows:
+        ratio = own.wall_seconds / reading.wall_seconds
+        target = f"At most {MAX_RATIO_TO_RIPGREP}"
+        if ratio > MAX_RATIO_TO_RIPGREP:
+            target += ": **missed**"
+            exit_code = 1
+        print(
+            f"| {name} | {own.wall_seconds:.3f} s | {reading.wall_seconds:.3f} s "
+            f"| {ratio:.1f} | {own.cpu_seconds / reading.cpu_seconds:.1f} | {target} |"
+        )
+    return exit_code
 
 
 def commit_count(repository: Path) -> int:
