@@ -26,8 +26,7 @@ fn a_dry_run_lists_the_22_steps_in_order_and_touches_nothing() {
 #[test]
 fn the_readmes_first_command_finds_the_examples_flaws() {
     let readme = fs::read_to_string(project_path("README.md")).unwrap();
-    let command =
-        readme.lines().find_map(|line| line.strip_prefix("cargo run --release -- ")).unwrap();
+    let command = readme.lines().find_map(|line| line.strip_prefix("cargo run -- ")).unwrap();
     let sandbox = Sandbox::without_git();
     let output = sandbox.command(command).current_dir(project_path("")).output().unwrap();
     let outcome = sandbox.outcome(output).exits_with(0);
