@@ -7,10 +7,10 @@ use smith_agent::{Arguments, Output, Parameter, ToolError, Toolbox, concurrently
 use smith_finding::{counted, printable};
 use smith_model::{Role, Tool, ToolCall};
 
-use crate::brief;
+use crate::assignment::ReviewContext;
 use crate::outcome::Outcome;
-use crate::passes::{self, ReviewContext};
 use crate::tools::{Recording, ReviewTools};
+use crate::{brief, passes};
 
 /// The tools of the master. Its sub-agents have the same, less delegation.
 pub(crate) struct MasterTools<'a> {

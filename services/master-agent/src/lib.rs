@@ -12,6 +12,7 @@
 mod account;
 mod answer;
 mod area;
+mod assignment;
 mod brief;
 mod change;
 mod delegate;

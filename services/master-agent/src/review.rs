@@ -13,13 +13,13 @@ use smith_proto::{
 use tonic::Status;
 
 use crate::area::{Area, Plan, RISK_OF_AN_OPEN_ENTRY};
+use crate::assignment::{Assignment, ReviewContext};
 use crate::delegate::MasterTools;
 use crate::outcome::Outcome;
-use crate::passes::{self, Assignment, ReviewContext};
 use crate::scout::BETWEEN_AREAS;
 use crate::tools::ReviewTools;
 use crate::web::Web;
-use crate::{account, brief, change};
+use crate::{account, brief, change, passes};
 
 /// What a serious scanner fact adds to its area's risk: as much as an unguarded entry point.
 const RISK_OF_A_FACT: usize = RISK_OF_AN_OPEN_ENTRY;

@@ -6,8 +6,8 @@ use smith_agent::{Arguments, Output, Parameter, Source, SourceTools, ToolError, 
 use smith_model::{Tool, ToolCall};
 use smith_proto::{Decision, RecallRequest, RememberRequest};
 
+use crate::assignment::ReviewContext;
 use crate::outcome::Outcome;
-use crate::passes::ReviewContext;
 use crate::remark::LONGEST_REASON;
 
 /// A toolbox whose use adds to the review's outcome.

@@ -27,12 +27,13 @@ pub(crate) struct Cache {
 impl Cache {
     /// Whether the folder holds the download.
     pub(crate) fn is_current(&self) -> bool {
-        let holds = |name, wanted: &str| {
-            fs::read_to_string(self.folder.join(name)).is_ok_and(|text| text.trim() == wanted)
-        };
-        holds(MARK, &self.download.mark())
-            && self.download.pinned.as_ref().is_none_or(|pinned| holds(CHECKSUM, pinned))
+        self.holds(MARK, &self.download.mark())
+            && self.download.pinned.as_ref().is_none_or(|pinned| self.holds(CHECKSUM, pinned))
             && self.folder.join("skills").is_dir()
+    }
+
+    fn holds(&self, file: &str, wanted: &str) -> bool {
+        fs::read_to_string(self.folder.join(file)).is_ok_and(|text| text.trim() == wanted)
     }
 
     /// The catalog, if the folder holds it. The folder may be read-only.
@@ -52,7 +53,7 @@ impl Cache {
         lock.lock().map_err(&failed)?;
 
         let mut present =
-            FOLDERS.iter().map(|name| self.folder.join(name)).filter(|it| it.exists());
+            FOLDERS.iter().map(|name| self.folder.join(name)).filter(|path| path.exists());
         let is_ours = force || self.folder.join(MARK).exists();
         if let Some(path) = present.next().filter(|_| !is_ours) {
             return Err(CatalogError::Occupied(path));
@@ -66,10 +67,6 @@ impl Cache {
 
     /// The mark is blank meanwhile, so that an interrupted move is not taken for a catalog.
     fn take_over(&self, unpacked: &Path, checksum: &str) -> io::Result<()> {
-        let unless_absent = |outcome: io::Result<()>| match outcome {
-            Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
-            other => other,
-        };
         fs::write(self.folder.join(MARK), "")?;
         for name in FOLDERS {
             unless_absent(fs::remove_dir_all(self.folder.join(name)))?;
@@ -81,5 +78,45 @@ impl Cache {
 
     fn origin(&self) -> Origin {
         Origin::Download { name: self.download.name(), is_verified: self.download.pinned.is_some() }
+    }
+}
+
+/// What [`Download::pull`] did.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pulled {
+    /// The archive was fetched and unpacked.
+    Unpacked,
+    /// The folder held this release already.
+    AlreadyThere,
+}
+
+impl Download {
+    /// Unpacks it into `folder`. With `force`, over whatever catalog is there.
+    pub async fn pull(self, folder: &Path, force: bool) -> Result<Pulled, CatalogError> {
+        let cache = Cache { folder: folder.to_owned(), download: self };
+        if !force && cache.download.version.is_some() && cache.is_current() {
+            return Ok(Pulled::AlreadyThere);
+        }
+        let archive = cache.download.fetch().await?;
+        blocking(cache, move |cache| cache.install(&archive, force)).await?;
+        Ok(Pulled::Unpacked)
+    }
+}
+
+/// Runs `work` off the async threads, as it waits for the cache's lock.
+pub(crate) async fn blocking<T: Send + 'static>(
+    cache: Cache,
+    work: impl FnOnce(&Cache) -> Result<T, CatalogError> + Send + 'static,
+) -> Result<T, CatalogError> {
+    let path = cache.folder.clone();
+    let outcome = tokio::task::spawn_blocking(move || work(&cache)).await;
+    outcome.map_err(|error| CatalogError::File { path, source: error.into() })?
+}
+
+/// A catalog need not have every folder.
+fn unless_absent(outcome: io::Result<()>) -> io::Result<()> {
+    match outcome {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
+        other => other,
     }
 }

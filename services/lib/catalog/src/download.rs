@@ -1,6 +1,6 @@
 //! Fetching and verifying a catalog's archive.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use sha2::{Digest, Sha256};
@@ -9,7 +9,6 @@ use smith_finding::error_chain;
 use url::Url;
 
 use crate::CatalogError;
-use crate::cache::Cache;
 
 const RELEASES: &str = "https://github.com/holgerleichsenring/agent-smith-skills";
 const RELEASES_VARIABLE: &str = "AGENTSMITH_SKILLS_REPOSITORY_URL";
@@ -19,26 +18,19 @@ const TIMEOUT: Duration = Duration::from_secs(120);
 
 /// The folder that the configuration's downloads are unpacked in.
 pub fn cache_folder(config: &Config) -> PathBuf {
-    let usual = || smith_config::cache_dir(&config.environment).join("skills");
-    config.skills.cache_dir.clone().unwrap_or_else(usual)
+    match &config.skills.cache_dir {
+        Some(configured) => configured.clone(),
+        None => smith_config::cache_dir(&config.environment).join("skills"),
+    }
 }
 
 /// A catalog's archive, somewhere on the web.
 #[derive(Clone, Debug)]
 pub struct Download {
     url: Url,
-    version: Option<String>,
+    pub(crate) version: Option<String>,
     /// In lower-case hexadecimal.
     pub(crate) pinned: Option<String>,
-}
-
-/// What [`Download::pull`] did.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Pulled {
-    /// The archive was fetched and unpacked.
-    Unpacked,
-    /// The folder held this release already.
-    AlreadyThere,
 }
 
 impl Download {
@@ -57,17 +49,6 @@ impl Download {
         self.version.clone().unwrap_or_else(|| self.address())
     }
 
-    /// Unpacks it into `folder`. With `force`, over whatever catalog is there.
-    pub async fn pull(self, folder: &Path, force: bool) -> Result<Pulled, CatalogError> {
-        let cache = Cache { folder: folder.to_owned(), download: self };
-        if !force && cache.download.version.is_some() && cache.is_current() {
-            return Ok(Pulled::AlreadyThere);
-        }
-        let archive = cache.download.fetch().await?;
-        blocking(cache, move |cache| cache.install(&archive, force)).await?;
-        Ok(Pulled::Unpacked)
-    }
-
     /// What tells it from any other archive in the cache.
     pub(crate) fn mark(&self) -> String {
         self.version
@@ -77,15 +58,9 @@ impl Download {
 
     /// The archive's bytes, checked against the pinned checksum.
     pub(crate) async fn fetch(&self) -> Result<Vec<u8>, CatalogError> {
-        let failed = |reason| CatalogError::Download { address: self.address(), reason };
-        let broken = |error: reqwest::Error| failed(error_chain(&error.without_url()));
-        let client = smith_http::client_builder().timeout(TIMEOUT);
-        // A redirect must not take an `https` download to plain HTTP.
-        let client = client.https_only(self.url.scheme() == "https").build().map_err(broken)?;
-        let response = client.get(self.url.clone()).send().await;
-        let response = response.and_then(reqwest::Response::error_for_status).map_err(broken)?;
-        let archive = smith_http::bounded_body(response, MAX_ARCHIVE_BYTES).await;
-        let archive = archive.map_err(|error| failed(error_chain(&error)))?;
+        let archive = self.get().await;
+        let archive =
+            archive.map_err(|reason| CatalogError::Download { address: self.address(), reason })?;
         match (&self.pinned, sha256(&archive)) {
             (Some(pinned), actual) if *pinned != actual => {
                 Err(CatalogError::Checksum { pinned: pinned.clone(), actual })
@@ -94,14 +69,30 @@ impl Download {
         }
     }
 
+    /// The error is the reason, without the address, which may hold a credential.
+    async fn get(&self) -> Result<Vec<u8>, String> {
+        let client = smith_http::client_builder().timeout(TIMEOUT);
+        // A redirect must not take an `https` download to plain HTTP.
+        let client = client.https_only(self.url.scheme() == "https").build().map_err(reason)?;
+        let response = client.get(self.url.clone()).send().await;
+        let response = response.and_then(reqwest::Response::error_for_status).map_err(reason)?;
+        let archive = smith_http::bounded_body(response, MAX_ARCHIVE_BYTES).await;
+        archive.map_err(|error| error_chain(&error))
+    }
+
     fn address(&self) -> String {
         format!("{}{}", self.url.origin().ascii_serialization(), self.url.path())
     }
 }
 
+fn reason(error: reqwest::Error) -> String {
+    error_chain(&error.without_url())
+}
+
 fn release_url(version: &str, environment: &Environment) -> Result<Url, CatalogError> {
-    let is_plain = |c: char| c.is_ascii_alphanumeric() || matches!(c, '.' | '-' | '_' | '+');
-    if !version.chars().all(is_plain) || version.starts_with('.') {
+    let is_plain =
+        version.bytes().all(|byte| byte.is_ascii_alphanumeric() || b".-_+".contains(&byte));
+    if !is_plain || version.starts_with('.') {
         return Err(CatalogError::Setting("a catalog's version looks like `v4.6.0`".to_owned()));
     }
     let base = environment.get(RELEASES_VARIABLE).unwrap_or_else(|| RELEASES.to_owned());
@@ -122,14 +113,4 @@ fn checksum(written: &str) -> Result<String, CatalogError> {
 
 pub(crate) fn sha256(bytes: &[u8]) -> String {
     hex::encode(Sha256::digest(bytes))
-}
-
-/// Runs `work` off the async threads, as it waits for the cache's lock.
-pub(crate) async fn blocking<T: Send + 'static>(
-    cache: Cache,
-    work: impl FnOnce(&Cache) -> Result<T, CatalogError> + Send + 'static,
-) -> Result<T, CatalogError> {
-    let path = cache.folder.clone();
-    let outcome = tokio::task::spawn_blocking(move || work(&cache)).await;
-    outcome.map_err(|error| CatalogError::File { path, source: error.into() })?
 }

@@ -10,9 +10,11 @@ mod catalog;
 mod download;
 mod error;
 mod folder;
+mod load;
 mod skill;
 
+pub use cache::Pulled;
 pub use catalog::{Catalog, CatalogFile, Origin};
-pub use download::{Download, Pulled, cache_folder};
+pub use download::{Download, cache_folder};
 pub use error::CatalogError;
 pub use skill::SkillName;

@@ -50,7 +50,6 @@ pub(crate) fn prompt(
         return Err(io::Error::other("it holds no prompt"));
     }
     while let Some((before, after)) = rest.split_once("{{ref:") {
-        let is_slug = |slug: &str| slug.chars().all(|c| c.is_alphanumeric() || "-_. ".contains(c));
         let closed = after.split_once("}}").filter(|(slug, _)| is_slug(slug));
         let (slug, after) = closed.ok_or_else(|| io::Error::other("a `{{ref:` is malformed"))?;
         let slug = slug.trim();
@@ -69,4 +68,9 @@ pub(crate) fn prompt(
 fn body(file: &str) -> &str {
     let fenced = file.trim_start().strip_prefix("---").and_then(|rest| rest.split_once("\n---"));
     fenced.map_or(file, |(_, body)| body).trim()
+}
+
+/// A slug cannot lead out of `references/`.
+fn is_slug(text: &str) -> bool {
+    text.chars().all(|character| character.is_alphanumeric() || "-_. ".contains(character))
 }

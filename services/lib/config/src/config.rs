@@ -215,7 +215,9 @@ impl Config {
             trust: Trust::Operator,
             warnings: Vec::new(),
             connections: connections.filter_map(|(name, valid)| Some((name, valid?))).collect(),
-            registries: registries.filter_map(|it| problems.check("registries", it)).collect(),
+            registries: registries
+                .filter_map(|registry| problems.check("registries", registry))
+                .collect(),
             skills: problems.check("skills", Skills::of_entry(&file.skills)).unwrap_or_default(),
             http_allow_list: file.http_allow_list.clone(),
             exclude: file.exclude.clone(),

@@ -28,8 +28,10 @@ impl Config {
 
     /// The forge that `url` is on, by its host alone.
     pub fn forge_at(&self, url: &Url) -> Option<ForgeKind> {
-        let is_there = |kind: &ForgeKind| self.homes(*kind).any(|it| it.origin() == url.origin());
-        ForgeKind::hosting(url).or_else(|| ForgeKind::VARIANTS.iter().copied().find(is_there))
+        ForgeKind::hosting(url).or_else(|| {
+            let mut kinds = ForgeKind::VARIANTS.iter().copied();
+            kinds.find(|&kind| self.homes(kind).any(|home| home.origin() == url.origin()))
+        })
     }
 
     /// The token of a `kind` of forge, if `url` is on the host that it belongs to.

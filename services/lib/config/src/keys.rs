@@ -96,9 +96,13 @@ fn nearest<'a>(key: &str, known: impl Iterator<Item = &'a String>) -> Option<&'a
     if key == "pipeline" || key.len() > LONGEST_KEY {
         return None;
     }
-    let letters = |key: &str| key.to_lowercase().replace(['_', '-', ' '], "");
     let key = letters(key);
     let distances = known.map(|known| (strsim::osa_distance(&key, &letters(known)), known));
     let (distance, known) = distances.min()?;
     (distance <= key.len().div_ceil(4)).then_some(known)
+}
+
+/// `key` without its letter case and separators, in which mistakes are most common.
+fn letters(key: &str) -> String {
+    key.to_lowercase().replace(['_', '-', ' '], "")
 }

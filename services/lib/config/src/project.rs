@@ -160,7 +160,10 @@ impl Project {
         let mut project = Self {
             name: name.to_lowercase(),
             agent: agent.map(|agent| AgentChoice::Name(agent.to_owned())),
-            ticket_labels: tracker.iter().flat_map(|it| ticket_labels(entry, it, file)).collect(),
+            ticket_labels: tracker
+                .iter()
+                .flat_map(|tracker| ticket_labels(entry, tracker, file))
+                .collect(),
             tracker,
             repos: Vec::new(),
             globs: Vec::new(),

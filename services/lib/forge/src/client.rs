@@ -12,11 +12,11 @@ use smith_finding::{error_chain, truncated};
 use url::{Host, Url};
 
 use crate::ForgeError;
+use crate::error::MAX_PAGES;
 use crate::json::text;
 
 const TIMEOUT: Duration = Duration::from_secs(30);
 const MAX_ANSWER_BYTES: usize = 64 * 1024 * 1024;
-pub(crate) const MAX_PAGES: usize = 1000;
 const MAX_RETRIES: u32 = 4;
 
 /// A limit that lifts later than this is reported, not waited for.
@@ -207,10 +207,10 @@ fn wait(
     complaint: &str,
     retries: u32,
 ) -> Option<Duration> {
-    let number = |name: &str| headers.get(name)?.to_str().ok()?.trim().parse::<u64>().ok();
     let now = Timestamp::now().as_second().unsigned_abs();
-    let reset = number("x-ratelimit-reset").or_else(|| number("ratelimit-reset"));
-    let is_spent = number("x-ratelimit-remaining") == Some(0) || status.as_u16() == 429;
+    let reset =
+        number_in(headers, "x-ratelimit-reset").or_else(|| number_in(headers, "ratelimit-reset"));
+    let is_spent = number_in(headers, "x-ratelimit-remaining") == Some(0) || status.as_u16() == 429;
     let until_reset = reset.filter(|_| is_spent).map(|reset| reset.saturating_sub(now) + 1);
     let stated = smith_http::retry_after(headers).or(until_reset.map(Duration::from_secs));
     let guessed = Duration::from_millis(500 << retries);
@@ -229,7 +229,8 @@ fn wait(
 
 fn next_link(headers: &HeaderMap) -> Option<Url> {
     let links = headers.get_all(LINK).into_iter().filter_map(|value| value.to_str().ok());
-    let next = links.flat_map(|links| links.split('<')).find(|it| it.contains("rel=\"next\""))?;
+    let next =
+        links.flat_map(|links| links.split('<')).find(|link| link.contains("rel=\"next\""))?;
     next.split_once('>')?.0.parse().ok()
 }
 
@@ -249,6 +250,10 @@ fn address(url: &Url) -> String {
 
 fn unreachable(url: &Url, error: &dyn std::error::Error) -> ForgeError {
     ForgeError::Unreachable { address: address(url), reason: error_chain(error) }
+}
+
+fn number_in(headers: &HeaderMap, name: &str) -> Option<u64> {
+    headers.get(name)?.to_str().ok()?.trim().parse().ok()
 }
 
 #[cfg(test)]

@@ -50,7 +50,6 @@ pub(crate) fn select(opening: Message, comments: Vec<Message>) -> Vec<Message> {
             break;
         }
     }
-    let cut = |it: Message| Message { text: truncated(&it.text, MAX_MESSAGE).into_owned(), ..it };
     kept.into_iter().chain([opening]).rev().map(cut).collect()
 }
 
@@ -70,6 +69,10 @@ pub fn transcript(messages: &[Message]) -> String {
     }
     let parts: Vec<_> = shown.iter().chain([&opening]).rev().map(|part| part.trim_end()).collect();
     truncated(&parts.join("\n\n"), MAX_TRANSCRIPT).into_owned()
+}
+
+fn cut(message: Message) -> Message {
+    Message { text: truncated(&message.text, MAX_MESSAGE).into_owned(), ..message }
 }
 
 #[cfg(test)]

@@ -3,7 +3,8 @@
 use reqwest::StatusCode;
 use smith_finding::printable;
 
-use crate::client::MAX_PAGES;
+/// The most pages that are read of one list.
+pub(crate) const MAX_PAGES: usize = 1000;
 
 /// Why a forge or tracker could not be used.
 #[derive(Debug, thiserror::Error)]

@@ -14,6 +14,7 @@ mod json;
 mod listing;
 mod review;
 mod services;
+mod subject;
 mod thread;
 mod webhook;
 
@@ -21,5 +22,5 @@ pub use conversation::{Message, transcript};
 pub use error::ForgeError;
 pub use listing::{list, repositories};
 pub use review::{LineComment, Place, Review};
-pub use thread::{PullRequest, Subject, Thread};
+pub use subject::{PullRequest, Subject, Thread};
 pub use webhook::{Delivery, Rejection, Trigger};

@@ -20,8 +20,10 @@ pub async fn repositories(config: &Config, project: &Project) -> Result<Vec<Repo
         let mut listed = list(config, &globs.connection).await?;
         listed.sort();
         let matched = listed.iter().filter_map(|name| selection.repository(name));
-        let is_named = |repo: &Repo| project.repos.iter().any(|it| it.source == repo.source);
-        repos.extend(matched.filter(|repo| !is_named(repo)));
+        // A repository that the project also names keeps the settings that it has there.
+        repos.extend(
+            matched.filter(|repo| project.repos.iter().all(|named| named.source != repo.source)),
+        );
     }
     Ok(repos)
 }
@@ -35,11 +37,8 @@ pub(crate) struct Selection<'a> {
 
 impl<'a> Selection<'a> {
     pub(crate) fn new(globs: &'a RepoGlobs) -> Result<Self, globset::Error> {
-        let compile = |glob: &String| {
-            GlobBuilder::new(glob).case_insensitive(true).build().map(|it| it.compile_matcher())
-        };
         let include = globs.include.iter().map(|(glob, _)| compile(glob));
-        let exclude = globs.exclude.iter().map(compile).collect::<Result<_, _>>()?;
+        let exclude = globs.exclude.iter().map(|glob| compile(glob)).collect::<Result<_, _>>()?;
         Ok(Self { globs, include: include.collect::<Result<_, _>>()?, exclude })
     }
 
@@ -51,6 +50,10 @@ impl<'a> Selection<'a> {
         let is_excluded = self.exclude.iter().any(|glob| glob.is_match(name));
         (!is_excluded).then_some(Repo { default_branch, ..repo })
     }
+}
+
+fn compile(glob: &str) -> Result<GlobMatcher, globset::Error> {
+    Ok(GlobBuilder::new(glob).case_insensitive(true).build()?.compile_matcher())
 }
 
 /// The names of a connection's repositories, but for the archived and disabled ones.
@@ -122,6 +125,7 @@ async fn private_repositories(
 
 /// The `field` of each of `repos` that is neither archived nor disabled.
 fn active<'a>(repos: impl IntoIterator<Item = &'a Value>, field: &str) -> Vec<String> {
-    let is_active = |repo: &&Value| repo["archived"] != true && repo["isDisabled"] != true;
-    repos.into_iter().filter(is_active).map(|repo| text(repo, field)).collect()
+    let active =
+        repos.into_iter().filter(|repo| repo["archived"] != true && repo["isDisabled"] != true);
+    active.map(|repo| text(repo, field)).collect()
 }

@@ -1,6 +1,4 @@
-//! A pull request or ticket.
-
-use std::fmt;
+//! Reading a pull request or ticket, and keeping our comment on it.
 
 use serde_json::json;
 use smith_config::{Config, ForgeKind, TrackerKind, web_form};
@@ -11,59 +9,10 @@ use crate::client::Client;
 use crate::json::text;
 use crate::review;
 use crate::services::{self, Comment, ThreadApi};
-use crate::{ForgeError, Message, conversation};
+use crate::{ForgeError, Message, PullRequest, Subject, Thread, conversation};
 
 /// Room for the marker that ends our comment.
 const MARKER_ROOM: usize = 100;
-
-/// Which pull request or ticket.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Subject {
-    /// A pull or merge request, by its number in the repository.
-    PullRequest(u64),
-    /// An issue or work item by number, or a Jira issue by key.
-    Ticket(String),
-}
-
-impl Subject {
-    pub(crate) fn id(&self) -> String {
-        match self {
-            Self::PullRequest(number) => number.to_string(),
-            Self::Ticket(id) => id.clone(),
-        }
-    }
-}
-
-/// What to scan of a pull request. Both ends are fetched from the base's repository.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct PullRequest {
-    /// A full ref that reaches the head, even if that is in a fork.
-    pub head_ref: String,
-    /// The head.
-    pub head_commit: String,
-    /// The branch that it would be merged into.
-    pub base_branch: String,
-}
-
-/// A pull request or ticket.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Thread {
-    /// The kind of service that it is on.
-    pub service: TrackerKind,
-    /// The web address of its repository, Azure DevOps project or Jira site.
-    pub home: Url,
-    /// Which one it is there.
-    pub subject: Subject,
-}
-
-impl fmt::Display for Thread {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.subject {
-            Subject::PullRequest(number) => write!(formatter, "pull request {number}"),
-            Subject::Ticket(id) => write!(formatter, "{id}"),
-        }
-    }
-}
 
 impl Thread {
     /// Pull request `number` of the repository that is cloned from `url`.
@@ -127,8 +76,9 @@ impl Thread {
 
 /// Every comment but ours on lines, which GitLab and Azure DevOps list with the others.
 async fn comments(client: &Client, api: &dyn ThreadApi) -> Result<Vec<Comment>, ForgeError> {
-    let read = |page: &_| api.read_comments(page);
-    let mut comments = client.gather(api.comments(), read, |page| api.next_page(page)).await?;
+    let mut comments = client
+        .gather(api.comments(), |page| api.read_comments(page), |page| api.next_page(page))
+        .await?;
     comments.retain(|comment| review::marker::read(&comment.message.text).is_none());
     Ok(comments)
 }

@@ -120,15 +120,16 @@ fn classify(status: Option<u16>, error: &Value) -> ModelError {
         None => words,
     };
     let lower = whole.to_lowercase();
-    let says = |signs: &[&str]| signs.iter().any(|sign| lower.contains(sign));
     match status {
-        _ if says(FILTERED) => ModelError::Refused(message),
-        _ if says(NO_CREDIT) || says(BAD_KEY) || says(BAD_MODEL) => ModelError::Denied(message),
-        _ if says(OVER_ALLOWANCE) => ModelError::Overflow(message),
+        _ if says(&lower, FILTERED) => ModelError::Refused(message),
+        _ if says(&lower, NO_CREDIT) || says(&lower, BAD_KEY) || says(&lower, BAD_MODEL) => {
+            ModelError::Denied(message)
+        }
+        _ if says(&lower, OVER_ALLOWANCE) => ModelError::Overflow(message),
         Some(408 | 409 | 424 | 429) => ModelError::Unavailable(message),
-        _ if status == Some(413) || says(OVERFLOW) => ModelError::Overflow(message),
+        _ if status == Some(413) || says(&lower, OVERFLOW) => ModelError::Overflow(message),
         Some(300..=399 | 401..=405) => ModelError::Denied(message),
-        None if says(&["validationexception"]) => ModelError::Rejected(message),
+        None if says(&lower, &["validationexception"]) => ModelError::Rejected(message),
         Some(500..) | None => ModelError::Unavailable(message),
         Some(_) => ModelError::Rejected(message),
     }
@@ -139,6 +140,10 @@ fn retry_delay(error: &Value) -> Option<Duration> {
     let mut details = error["details"].as_array()?.iter();
     let seconds = details.find_map(|detail| detail["retryDelay"].as_str())?.strip_suffix('s')?;
     Duration::try_from_secs_f64(seconds.parse().ok()?).ok()
+}
+
+fn says(message: &str, signs: &[&str]) -> bool {
+    signs.iter().any(|sign| message.contains(sign))
 }
 
 #[cfg(test)]

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 use std::time::Duration;
 
 use backon::{ExponentialBuilder, Retryable};
-use smith_config::{Agent, ModelRole, RateLimit, Retry};
+use smith_config::{Agent, RateLimit, Retry};
 
 use crate::budget::Budget;
 use crate::cache::Key;
@@ -16,47 +16,14 @@ use crate::pace::Pace;
 use crate::transport::{Fault, Transport};
 use crate::wire::{Decoded, Target};
 use crate::{
-    BYTES_PER_TOKEN, Cap, ModelError, Prompt, Reply, RequestCache, Spend, Tokens, Usage, price,
+    BYTES_PER_TOKEN, Cap, ModelError, Prompt, Reply, RequestCache, Role, Spend, Tokens, Usage,
+    price,
 };
 
 /// A provider that asks for a longer wait is treated as down.
 const LONGEST_WAIT: Duration = Duration::from_secs(10 * 60);
 /// After this many calls in a row have run out of retries, the rest fail at once.
 const OUTAGE_CALLS: u32 = 4;
-
-/// Who is calling.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
-#[strum(serialize_all = "kebab-case")]
-pub enum Role {
-    /// Describes the code map.
-    Scout,
-    /// Reviews the source.
-    Master,
-    /// Reviews a part of it for the master.
-    SubAgent,
-    /// Tries to refute a finding.
-    Refuter,
-}
-
-impl Role {
-    /// The agent's model for this role.
-    pub fn model(self, agent: &Agent) -> &ModelRole {
-        match self {
-            Self::Scout => &agent.scout,
-            Self::Master | Self::SubAgent => &agent.primary,
-            Self::Refuter => &agent.reasoning,
-        }
-    }
-
-    /// How hard the model should think, in the words that Anthropic and OpenAI share.
-    pub(crate) fn effort(self) -> &'static str {
-        match self {
-            Self::Scout => "low",
-            Self::Refuter => "medium",
-            Self::Master | Self::SubAgent => "high",
-        }
-    }
-}
 
 /// A reply, which is cached only once the caller has found it usable: see [`Model::keep`].
 #[derive(Debug)]

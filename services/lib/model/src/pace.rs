@@ -27,8 +27,9 @@ impl Pace {
         if limit == RateLimit::default() {
             return;
         }
-        let most_requests = limit.requests_per_minute.map_or(usize::MAX, |it| it.get() as usize);
-        let most_tokens = limit.input_tokens_per_minute.map_or(u64::MAX, |it| it.get().into());
+        let most_requests =
+            limit.requests_per_minute.map_or(usize::MAX, |most| most.get() as usize);
+        let most_tokens = limit.input_tokens_per_minute.map_or(u64::MAX, |most| most.get().into());
         // Held while sleeping, so that requests leave in the order that they came.
         let mut recent = self.0.lock().await;
         while let Some(&(sent, _)) = recent.front() {

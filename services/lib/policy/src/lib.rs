@@ -13,5 +13,5 @@ mod selector;
 mod tests;
 
 pub use layer::Layer;
-pub use policies::{Decision, Effect, Policies, Subject, files_of};
-pub use selector::{Paths, RuleGlob};
+pub use policies::{Decision, Effect, Policies, files_of};
+pub use selector::{Paths, RuleGlob, Subject};

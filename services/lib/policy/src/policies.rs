@@ -2,18 +2,17 @@
 
 use jiff::civil::Date;
 use smith_config::{Config, Policy, PolicyError};
-use smith_finding::{Check, Finding, RepoPath, RuleId, Severity};
+use smith_finding::{Finding, Severity};
 use smith_proto::PolicyFile;
 
-use crate::{Layer, advisories};
+use crate::{Layer, Subject, advisories};
 
 /// The layers of `config`, as they are sent and stored.
 pub fn files_of(config: &Config) -> Vec<PolicyFile> {
-    let file = |(name, policy): (&str, &Policy)| PolicyFile {
-        name: name.to_owned(),
-        text: policy.to_json(),
-    };
-    config.policies().map(file).collect()
+    let layers = config.policies();
+    layers
+        .map(|(name, policy)| PolicyFile { name: name.to_owned(), text: policy.to_json() })
+        .collect()
 }
 
 /// Layers of policy, the organisation's first. The default changes nothing.
@@ -21,23 +20,6 @@ pub fn files_of(config: &Config) -> Vec<PolicyFile> {
 pub struct Policies {
     /// In order.
     pub layers: Vec<Layer>,
-}
-
-/// What rule settings look at in a finding.
-#[derive(Clone, Copy, Debug)]
-pub struct Subject<'a> {
-    /// Its rule.
-    pub rule: &'a RuleId,
-    /// The check that raised it.
-    pub check: Option<Check>,
-    /// The file in which it is reported.
-    pub path: Option<&'a RepoPath>,
-}
-
-impl<'a> From<&'a Finding> for Subject<'a> {
-    fn from(finding: &'a Finding) -> Self {
-        Self { rule: &finding.rule, check: finding.check(), path: finding.path() }
-    }
 }
 
 /// What the rule settings come to for one finding.
@@ -75,9 +57,11 @@ pub struct Effect {
 impl Policies {
     /// Reads and compiles `files`.
     pub fn read(files: &[PolicyFile]) -> Result<Self, PolicyError> {
-        let layer =
-            |PolicyFile { name, text }: &PolicyFile| Layer::new(name, Policy::parse(name, text)?);
-        Ok(Self { layers: files.iter().map(layer).collect::<Result<_, _>>()? })
+        let mut layers = Vec::new();
+        for PolicyFile { name, text } in files {
+            layers.push(Layer::new(name, Policy::parse(name, text)?)?);
+        }
+        Ok(Self { layers })
     }
 
     /// Takes another scanner's ignore comment from `finding`, if any layer switches those off.

@@ -3,7 +3,24 @@
 use globset::{Glob, GlobMatcher};
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use smith_config::nearest_name;
-use smith_finding::{RepoPath, RuleId};
+use smith_finding::{Check, Finding, RepoPath, RuleId};
+
+/// What rule settings look at in a finding.
+#[derive(Clone, Copy, Debug)]
+pub struct Subject<'a> {
+    /// Its rule.
+    pub rule: &'a RuleId,
+    /// The check that raised it.
+    pub check: Option<Check>,
+    /// The file in which it is reported.
+    pub path: Option<&'a RepoPath>,
+}
+
+impl<'a> From<&'a Finding> for Subject<'a> {
+    fn from(finding: &'a Finding) -> Self {
+        Self { rule: &finding.rule, check: finding.check(), path: finding.path() }
+    }
+}
 
 /// A rule's id or a glob of ids, in any letter case.
 #[derive(Clone, Debug)]

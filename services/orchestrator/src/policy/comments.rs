@@ -11,8 +11,8 @@ pub(crate) struct Remembered {
     pub(crate) finding: Finding,
     /// The comment already says that the finding is gone or dismissed.
     pub(crate) is_settled: bool,
-    /// The head at which a model last reported it; empty for a scanner's finding.
-    pub(crate) commit: String,
+    /// The head at which a model last reported it. Absent for a scanner's finding.
+    pub(crate) commit: Option<String>,
 }
 
 /// As much of `finding` as it takes to name it, to know it again, and to tell whether a later scan
@@ -62,10 +62,10 @@ fn is_reworded(old: &Finding, new: &Finding) -> bool {
 
 /// For each of `earlier`, the position in `current` of the finding that it is about.
 pub(crate) fn pair(earlier: &[Remembered], current: &[&Finding]) -> Vec<Option<usize>> {
-    let by_fingerprint = |old: &Remembered| {
-        current.iter().position(|new| new.fingerprint == old.finding.fingerprint)
-    };
-    let mut pairs: Vec<_> = earlier.iter().map(by_fingerprint).collect();
+    let mut pairs = Vec::new();
+    for old in earlier {
+        pairs.push(current.iter().position(|new| new.fingerprint == old.finding.fingerprint));
+    }
     let mut taken: HashSet<usize> = pairs.iter().flatten().copied().collect();
     for is_alike in LIKENESSES {
         for (old, pair) in earlier.iter().zip(&mut pairs) {
@@ -96,7 +96,7 @@ mod tests {
     }
 
     fn open(finding: Finding) -> Remembered {
-        Remembered { finding: essentials(&finding), is_settled: false, commit: String::new() }
+        Remembered { finding: essentials(&finding), is_settled: false, commit: None }
     }
 
     #[test]

@@ -3,44 +3,54 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use smith_finding::{Check, Finding, Fingerprint, Identity, Severity, Snapshot, Standing};
+use smith_finding::{Category, Check, Finding, Fingerprint, Identity, Snapshot, Standing};
 use smith_proto::Churn;
 use strum::VariantArray;
 
 use super::account::Trail;
+use super::counts::severity_counts;
 use crate::Plan;
 
 const TOP_CATEGORIES: usize = 5;
 
 /// The counts and fingerprints of `facts`; the caller says when and where they were found.
 pub(crate) fn snapshot(plan: &Plan, trail: &Trail, facts: &[Finding]) -> Snapshot {
-    let count = |severity| facts.iter().filter(|fact| fact.severity == severity).count();
-    let mut categories = BTreeMap::new();
-    for fact in facts {
-        *categories.entry(&fact.category).or_insert(0) += 1;
-    }
-    let mut categories: Vec<_> = categories.into_iter().collect();
-    categories.sort_by_key(|&(_, count)| Reverse(count));
-    categories.truncate(TOP_CATEGORIES);
-    let fingerprints_of = |check| {
+    // A check that did not finish gets no entry, so that the next scan does not call its findings new.
+    let mut fingerprints = BTreeMap::new();
+    for &check in plan.checks().iter().filter(|&&check| has_finished(trail, check)) {
         let found = facts.iter().filter(|fact| check_of(fact) == check);
-        (check, found.map(|fact| fact.fingerprint).collect())
-    };
-    let finished = |check: &Check| {
-        standing(trail, *check).is_some_and(|standing| standing < Standing::Outstanding)
-    };
-    let scanners = plan.steps().iter().filter(|step| step.checks().iter().any(finished));
+        fingerprints.insert(check, found.map(|fact| fact.fingerprint).collect());
+    }
+    let steps = plan.steps().iter();
+    let scanners =
+        steps.filter(|step| step.checks().iter().any(|&check| has_finished(trail, check)));
+    let counts = severity_counts(facts);
     Snapshot {
-        findings_critical: count(Severity::Critical),
-        findings_high: count(Severity::High),
-        findings_medium: count(Severity::Medium),
+        findings_critical: counts.critical as usize,
+        findings_high: counts.high as usize,
+        findings_medium: counts.medium as usize,
         findings_retained: facts.len(),
         scan_types: scanners.map(ToString::to_string).collect(),
-        top_categories: categories.into_iter().map(|(category, _)| category.clone()).collect(),
+        top_categories: top_categories(facts),
         checks: plan.checks().to_vec(),
-        fingerprints: plan.checks().iter().copied().filter(finished).map(fingerprints_of).collect(),
+        fingerprints,
         ..Snapshot::default()
     }
+}
+
+/// The categories with the most facts, the fullest first.
+fn top_categories(facts: &[Finding]) -> Vec<Category> {
+    let mut counts = BTreeMap::new();
+    for fact in facts {
+        *counts.entry(&fact.category).or_insert(0) += 1;
+    }
+    let mut ranked: Vec<_> = counts.into_iter().collect();
+    ranked.sort_by_key(|&(_, count)| Reverse(count));
+    ranked.into_iter().take(TOP_CATEGORIES).map(|(category, _)| category.clone()).collect()
+}
+
+fn has_finished(trail: &Trail, check: Check) -> bool {
+    standing(trail, check).is_some_and(|standing| standing < Standing::Outstanding)
 }
 
 fn check_of(fact: &Finding) -> Check {
@@ -80,10 +90,10 @@ pub(crate) fn churn(
     let mut churn = Churn::default();
     let mut fixed = Vec::new();
     for (&check, fingerprints) in &previous.fingerprints {
-        let ran_again = match (check, standing(trail, check)) {
+        let ran_again = match check {
             // Commits that were not read may hold the secret still.
-            (Check::History, standing) => standing == Some(Standing::Satisfied),
-            (_, standing) => standing.is_some_and(|standing| standing < Standing::Outstanding),
+            Check::History => standing(trail, check) == Some(Standing::Satisfied),
+            _ => has_finished(trail, check),
         };
         for fingerprint in fingerprints {
             match unmatched.take(fingerprint.identity) {
@@ -94,12 +104,11 @@ pub(crate) fn churn(
         }
     }
     // A snapshot keeps nothing of a check that did not finish, so it cannot call those findings new.
-    let is_unrecorded = |fact: &&Finding| {
+    for fact in facts {
         let check = check_of(fact);
-        previous.checks.contains(&check) && !previous.fingerprints.contains_key(&check)
-    };
-    for fact in facts.iter().filter(is_unrecorded) {
-        unmatched.take(fact.fingerprint.identity);
+        if previous.checks.contains(&check) && !previous.fingerprints.contains_key(&check) {
+            unmatched.take(fact.fingerprint.identity);
+        }
     }
     Some((Churn { new: unmatched.0.values().sum(), fixed: fixed.len() as u32, ..churn }, fixed))
 }
@@ -134,9 +143,15 @@ impl Unmatched {
         Self(counts)
     }
 
+    /// Uses up one fact with `identity`, if there is one left.
     fn take(&mut self, identity: Identity) -> bool {
-        let left = self.0.get_mut(&identity).filter(|count| **count > 0);
-        left.map(|count| *count -= 1).is_some()
+        match self.0.get_mut(&identity) {
+            Some(count @ 1..) => {
+                *count -= 1;
+                true
+            }
+            _ => false,
+        }
     }
 }
 

@@ -99,6 +99,7 @@ pub(super) async fn update(scan: &Scan, thread: &Thread, tally: &mut Tally) -> R
 
 fn remembered(record: &[u8]) -> Option<Remembered> {
     let CommentRecord { finding, is_settled, commit } = CommentRecord::decode(record).ok()?;
+    let commit = proto::non_empty(&commit).map(str::to_owned);
     Some(Remembered { finding: finding?.try_into().ok()?, is_settled, commit })
 }
 
@@ -188,8 +189,8 @@ impl<'a> Planner<'a> {
             return Some(Ending::Dismissed(dismissed.clone().into()));
         }
         // A model that is silent about the very code that it flagged has fixed nothing.
-        let is_gone =
-            old.commit != self.head && self.search.looked_for(&old.finding.clone().into());
+        let is_gone = old.commit.as_deref() != Some(self.head)
+            && self.search.looked_for(&old.finding.clone().into());
         is_gone.then_some(Ending::GoneAt(self.head.to_owned()))
     }
 

@@ -75,18 +75,19 @@ impl ThreadApi for Pull {
     }
 
     fn read_comments(&self, page: &Value) -> Vec<Comment> {
-        let is_shown = |it: &&Value| it["isDeleted"] != true && it["commentType"] != "system";
         let mut comments = Vec::new();
         for thread in items(page, "/value").iter().filter(is_shown) {
-            comments.extend(items(thread, "/comments").iter().filter(is_shown).map(|it| Comment {
-                id: format!("{}/{}", text(thread, "/id"), text(it, "/id")),
-                author_id: text(it, "/author/id"),
-                message: Message {
-                    time: text(it, "/publishedDate"),
-                    author: text(it, "/author/displayName"),
-                    text: text(it, "/content"),
-                },
-                ..Comment::default()
+            comments.extend(items(thread, "/comments").iter().filter(is_shown).map(|comment| {
+                Comment {
+                    id: format!("{}/{}", text(thread, "/id"), text(comment, "/id")),
+                    author_id: text(comment, "/author/id"),
+                    message: Message {
+                        time: text(comment, "/publishedDate"),
+                        author: text(comment, "/author/displayName"),
+                        text: text(comment, "/content"),
+                    },
+                    ..Comment::default()
+                }
             }));
         }
         comments.sort_by(|left, right| left.message.time.cmp(&right.message.time));
@@ -203,6 +204,11 @@ pub(crate) fn collection(project: &Url) -> Url {
 
 fn connection_data(project: &Url) -> Url {
     at(&collection(project), &["_apis", "connectionData"], "")
+}
+
+/// Whether a thread or a comment is one that a person wrote, and has not deleted.
+fn is_shown(item: &&Value) -> bool {
+    item["isDeleted"] != true && item["commentType"] != "system"
 }
 
 #[cfg(test)]

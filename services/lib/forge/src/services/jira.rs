@@ -42,13 +42,6 @@ impl Issue {
                 lines.iter().map(|line| line.text.replace('{', "{\u{200b}")).collect();
             return format!("{{noformat}}\n{}\n{{noformat}}", text.join("\n")).into();
         }
-        let block = |line: &Line| {
-            let content = json!([{ "type": "text", "text": line.text }]);
-            match line.is_heading {
-                true => json!({ "type": "heading", "attrs": { "level": 3 }, "content": content }),
-                false => json!({ "type": "paragraph", "content": content }),
-            }
-        };
         let content: Vec<_> = lines.iter().map(block).collect();
         json!({ "type": "doc", "version": 1, "content": content })
     }
@@ -174,4 +167,14 @@ fn plain_lines(markdown: &str) -> Vec<Line> {
     }
     lines.retain(|line| !line.text.is_empty());
     lines
+}
+
+/// `line` in Atlassian's document format.
+fn block(line: &Line) -> Value {
+    let content = json!([{ "type": "text", "text": line.text }]);
+    if line.is_heading {
+        json!({ "type": "heading", "attrs": { "level": 3 }, "content": content })
+    } else {
+        json!({ "type": "paragraph", "content": content })
+    }
 }

@@ -62,11 +62,15 @@ fn gitlab(payload: &Value) -> Option<Event> {
         "issue" => false,
         _ => return None,
     };
-    let titles = |pointer| each(payload, pointer, "/title");
     let labels = match item["action"].as_str()? {
-        "open" => titles("/labels"),
-        "update" if item["oldrev"].is_string() || payload["changes"].is_null() => titles("/labels"),
-        "update" => added(titles("/changes/labels/current"), &titles("/changes/labels/previous")),
+        "open" => titles(payload, "/labels"),
+        "update" if item["oldrev"].is_string() || payload["changes"].is_null() => {
+            titles(payload, "/labels")
+        }
+        "update" => added(
+            titles(payload, "/changes/labels/current"),
+            &titles(payload, "/changes/labels/previous"),
+        ),
         _ => return None,
     };
     Some(Event {
@@ -80,7 +84,6 @@ fn gitlab(payload: &Value) -> Option<Event> {
 
 fn azure(payload: &Value) -> Option<Event> {
     let item = &payload["resource"];
-    let tags = |pointer| text(item, pointer).split(';').map(|tag| tag.trim().to_owned()).collect();
     let work_item = |id: &str, fields: &str, labels| {
         Some(Event {
             subject: subject(false, item[id].as_u64()?),
@@ -101,10 +104,10 @@ fn azure(payload: &Value) -> Option<Event> {
                 revision: text(item, "/lastMergeSourceCommit/commitId"),
             })
         }
-        "workitem.created" => work_item("id", "/fields", tags("/fields/System.Tags")),
+        "workitem.created" => work_item("id", "/fields", tags(item, "/fields/System.Tags")),
         "workitem.updated" => {
-            let before: Vec<_> = tags("/fields/System.Tags/oldValue");
-            let labels = added(tags("/fields/System.Tags/newValue"), &before);
+            let before: Vec<_> = tags(item, "/fields/System.Tags/oldValue");
+            let labels = added(tags(item, "/fields/System.Tags/newValue"), &before);
             work_item("workItemId", "/revision/fields", labels)
         }
         _ => None,
@@ -115,11 +118,11 @@ fn jira(payload: &Value) -> Option<Event> {
     let labels = match payload["webhookEvent"].as_str()? {
         "jira:issue_created" => each(payload, "/issue/fields/labels", ""),
         "jira:issue_updated" => {
-            let change =
-                items(payload, "/changelog/items").iter().find(|it| it["field"] == "labels")?;
-            let words = |pointer| text(change, pointer).split(' ').map(str::to_owned).collect();
-            let before: Vec<_> = words("/fromString");
-            added(words("/toString"), &before)
+            let change = items(payload, "/changelog/items")
+                .iter()
+                .find(|change| change["field"] == "labels")?;
+            let before: Vec<_> = words(change, "/fromString");
+            added(words(change, "/toString"), &before)
         }
         _ => return None,
     };
@@ -146,4 +149,19 @@ fn address(payload: &Value, pointers: [&str; 2]) -> Option<Url> {
 fn added(mut now: Vec<String>, before: &[String]) -> Vec<String> {
     now.retain(|label| !before.contains(label));
     now
+}
+
+/// GitLab gives labels as a list of objects.
+fn titles(payload: &Value, pointer: &str) -> Vec<String> {
+    each(payload, pointer, "/title")
+}
+
+/// Azure DevOps gives them as one text, with semicolons between them.
+fn tags(item: &Value, pointer: &str) -> Vec<String> {
+    text(item, pointer).split(';').map(|tag| tag.trim().to_owned()).collect()
+}
+
+/// Jira's changelog gives them as one text, with spaces between them.
+fn words(change: &Value, pointer: &str) -> Vec<String> {
+    text(change, pointer).split(' ').map(str::to_owned).collect()
 }

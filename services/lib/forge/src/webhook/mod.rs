@@ -115,7 +115,9 @@ impl Delivery<'_> {
     ) -> Option<Vec<&'c Project>> {
         let TrackerKind::Forge(forge) = sender else {
             let is_signed = |secret| self.has_hub_signature("x-hub-signature", secret);
-            let own = config.projects().filter(|it| it.jira_secret.as_ref().is_some_and(is_signed));
+            let own = config
+                .projects()
+                .filter(|project| project.jira_secret.as_ref().is_some_and(is_signed));
             return Some(own.collect::<Vec<_>>()).filter(|projects| !projects.is_empty());
         };
         self.is_from(forge, &config.environment).then(|| config.projects().collect())
@@ -151,7 +153,7 @@ async fn labels(
 fn names_any(labels: &[String], wanted: &[impl AsRef<str>]) -> bool {
     labels
         .iter()
-        .any(|label| wanted.iter().any(|it| it.as_ref().eq_ignore_ascii_case(label.trim())))
+        .any(|label| wanted.iter().any(|name| name.as_ref().eq_ignore_ascii_case(label.trim())))
 }
 
 /// The project's repository that a pull request is in, and its configured address.
@@ -181,7 +183,7 @@ fn pulled_repository(
 /// The ticket, if it is in the project's tracker and was given one of its labels.
 fn ticket(project: &Project, sender: TrackerKind, event: &Event) -> Option<Thread> {
     let Tracker { url, project: key, .. } =
-        project.tracker.as_ref().filter(|it| it.kind == sender)?;
+        project.tracker.as_ref().filter(|tracker| tracker.kind == sender)?;
     let url = url.as_ref()?;
     let is_its_own = match sender {
         TrackerKind::Jira => key.as_ref().is_none_or(|key| key.eq_ignore_ascii_case(&event.board)),

@@ -17,7 +17,9 @@ impl Delivery<'_> {
                 secret.matches(self.header("x-gitlab-token").as_bytes())
                     || self.has_standard_signature(&secret)
             }
-            ForgeKind::AzureDevOps => self.basic_password().is_some_and(|it| secret.matches(&it)),
+            ForgeKind::AzureDevOps => {
+                self.basic_password().is_some_and(|password| secret.matches(&password))
+            }
         })
     }
 
@@ -35,7 +37,7 @@ impl Delivery<'_> {
         let prefix = format!("{}.{}.", self.header("webhook-id"), self.header("webhook-timestamp"));
         // Several are sent while a key is being rotated. Each costs a pass over the body.
         let offered = self.header("webhook-signature").split(' ').take(4);
-        let mut tags = offered.filter_map(|it| STANDARD.decode(it.strip_prefix("v1,")?).ok());
+        let mut tags = offered.filter_map(|tag| STANDARD.decode(tag.strip_prefix("v1,")?).ok());
         tags.any(|tag| is_hmac(&tag, &key, &[prefix.as_bytes(), self.body]))
     }
 

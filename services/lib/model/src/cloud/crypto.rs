@@ -30,7 +30,6 @@ impl CryptoProvider for Ring {
     }
 
     fn rsa_pkcs1v15_sha256_sign(&self, private_key_pem: &[u8], message: &[u8]) -> Result<Vec<u8>> {
-        let unusable = || Error::credential_invalid("`private_key` is not a usable RSA key");
         let key = match PrivateKeyDer::from_pem_slice(private_key_pem) {
             Ok(PrivateKeyDer::Pkcs8(der)) => RsaKeyPair::from_pkcs8(der.secret_pkcs8_der()),
             Ok(PrivateKeyDer::Pkcs1(der)) => RsaKeyPair::from_der(der.secret_pkcs1_der()),
@@ -46,4 +45,8 @@ impl CryptoProvider for Ring {
 
 fn sized<const BYTES: usize>(hash: impl AsRef<[u8]>) -> [u8; BYTES] {
     hash.as_ref().try_into().expect("each algorithm's output has a fixed size")
+}
+
+fn unusable() -> Error {
+    Error::credential_invalid("`private_key` is not a usable RSA key")
 }

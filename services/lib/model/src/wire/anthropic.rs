@@ -92,10 +92,8 @@ pub(super) fn decode(events: &[Value]) -> Result<Decoded, Failure> {
         _ => assemble(events).ok_or_else(Failure::cut_short)?,
     };
     // The API sends empty text blocks, but takes none back.
-    let is_empty_text =
-        |block: &Value| block["type"] == "text" && text(&block["text"]).trim().is_empty();
     let blocks: Vec<_> =
-        items(&message["content"]).iter().filter(|it| !is_empty_text(it)).collect();
+        items(&message["content"]).iter().filter(|block| !is_empty_text(block)).collect();
     let of_type = |kind: &'static str| blocks.iter().filter(move |block| block["type"] == kind);
     let calls = of_type("tool_use").map(|block| ToolCall {
         id: text(&block["id"]).to_owned(),
@@ -174,6 +172,10 @@ fn append(block: &mut Map<String, Value>, delta: &Value) {
             so_far.push_str(more);
         }
     }
+}
+
+fn is_empty_text(block: &Value) -> bool {
+    block["type"] == "text" && text(&block["text"]).trim().is_empty()
 }
 
 #[cfg(test)]

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use smith_config::Provider;
 
 use super::{
-    Decoded, Target, arguments, count, functions, items, refused, text, tokens_with_cached,
+    Decoded, Target, arguments, count, functions, items, joined, refused, text, tokens_with_cached,
 };
 use crate::error::Failure;
 use crate::{Message, ModelError, Prompt, Reply, Stop, ToolCall, ToolResult, known};
@@ -59,27 +59,28 @@ struct Pieces {
 }
 
 pub(super) fn decode(events: &[Value]) -> Result<Decoded, Failure> {
-    let choices = || events.iter().map(|event| &event["choices"][0]);
+    let choices: Vec<&Value> = events.iter().map(|event| &event["choices"][0]).collect();
     // A whole message has the shape of a single delta.
-    let deltas = || choices().map(|choice| choice.get("message").unwrap_or(&choice["delta"]));
-    let joined = |field: &str| deltas().map(|delta| text(&delta[field])).collect::<String>();
-    let mut stated = choices().filter_map(|choice| choice["finish_reason"].as_str());
-    let whole = choices().any(|choice| choice["message"].is_object()).then_some("stop");
-    let finish = stated.rfind(|it| !it.is_empty()).or(whole).ok_or_else(Failure::cut_short)?;
+    let deltas: Vec<&Value> =
+        choices.iter().map(|choice| choice.get("message").unwrap_or(&choice["delta"])).collect();
+    let mut stated = choices.iter().filter_map(|choice| choice["finish_reason"].as_str());
+    let whole = choices.iter().any(|choice| choice["message"].is_object()).then_some("stop");
+    let finish =
+        stated.rfind(|reason| !reason.is_empty()).or(whole).ok_or_else(Failure::cut_short)?;
 
-    let content = joined("content");
+    let content = joined(&deltas, "content");
     let mut native = json!({"role": "assistant", "content": content});
     let (calls, native_calls): (Vec<_>, Vec<_>) =
-        tool_calls(deltas()).into_iter().map(finished).unzip();
+        tool_calls(deltas.iter().copied()).into_iter().map(finished).unzip();
     if !calls.is_empty() {
         native["tool_calls"] = native_calls.into();
         // Servers that show their reasoning want it back with the calls that it led to.
-        let reasoning = joined("reasoning_content");
+        let reasoning = joined(&deltas, "reasoning_content");
         if !reasoning.is_empty() {
             native["reasoning_content"] = reasoning.into();
         }
     }
-    let details = reasoning_details(deltas());
+    let details = reasoning_details(deltas.iter().copied());
     if !details.is_empty() {
         native["reasoning_details"] = details.into();
     }
@@ -92,11 +93,12 @@ pub(super) fn decode(events: &[Value]) -> Result<Decoded, Failure> {
         count(&usage["completion_tokens"]),
     );
     let stop = if finish == "length" { Stop::CutOff } else { Stop::Finished };
-    let failure = match joined("refusal").as_str() {
+    let failure = match joined(&deltas, "refusal").as_str() {
         "" if finish == "content_filter" => refused(finish),
         // OpenRouter ends so when the provider behind it fails midway.
         "" if finish == "error" => {
-            let error = choices().map(|choice| &choice["error"]).find(|error| !error.is_null());
+            let error =
+                choices.iter().map(|choice| &choice["error"]).find(|error| !error.is_null());
             Some(match error {
                 Some(error) => Failure::of_event(error).error,
                 None => ModelError::Unavailable("the answer ended in an error".to_owned()),

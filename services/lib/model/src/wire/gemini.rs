@@ -32,19 +32,21 @@ fn function_response(result: &ToolResult) -> Value {
 
 pub(super) fn decode(events: &[Value]) -> Result<Decoded, Failure> {
     // Any event of a stream may be the last to carry a field.
-    let last = |pointer: &str| {
-        events.iter().rev().find_map(|event| event.pointer(pointer)).unwrap_or(&Value::Null)
-    };
-    let parts =
-        || events.iter().flat_map(|event| items(&event["candidates"][0]["content"]["parts"]));
-    let calls = parts().filter_map(|part| part.get("functionCall")).map(|call| ToolCall {
-        id: text(&call["id"]).to_owned(),
-        name: text(&call["name"]).to_owned(),
-        arguments: call.get("args").cloned().unwrap_or_else(|| json!({})),
-    });
-    let usage = last("/usageMetadata");
+    let parts: Vec<&Value> = events
+        .iter()
+        .flat_map(|event| items(&event["candidates"][0]["content"]["parts"]))
+        .collect();
+    let calls =
+        parts.iter().copied().filter_map(|part| part.get("functionCall")).map(|call| ToolCall {
+            id: text(&call["id"]).to_owned(),
+            name: text(&call["name"]).to_owned(),
+            arguments: call.get("args").cloned().unwrap_or_else(|| json!({})),
+        });
+    let usage = last(events, "/usageMetadata");
     let mut reply = Reply {
-        text: parts()
+        text: parts
+            .iter()
+            .copied()
             .filter(|part| part["thought"] != true)
             .map(|part| text(&part["text"]))
             .collect(),
@@ -57,11 +59,16 @@ pub(super) fn decode(events: &[Value]) -> Result<Decoded, Failure> {
             count(&usage["candidatesTokenCount"]) + count(&usage["thoughtsTokenCount"]),
         ),
         // A stream may close with an empty part, which is worth sending back only if it is signed.
-        native: parts().filter(|part| **part != json!({"text": ""})).cloned().collect(),
+        native: parts
+            .iter()
+            .copied()
+            .filter(|part| **part != json!({"text": ""}))
+            .cloned()
+            .collect(),
     };
-    let blocked = last("/promptFeedback/blockReason").as_str();
+    let blocked = last(events, "/promptFeedback/blockReason").as_str();
     let mut failure = blocked.and_then(refused);
-    match text(last("/candidates/0/finishReason")) {
+    match text(last(events, "/candidates/0/finishReason")) {
         _ if failure.is_some() => {}
         "" => return Err(Failure::cut_short()),
         "STOP" => {}
@@ -81,4 +88,9 @@ pub(super) fn decode(events: &[Value]) -> Result<Decoded, Failure> {
         reason => failure = refused(reason),
     }
     Ok(Decoded { reply, failure })
+}
+
+/// What the latest event that has anything at `pointer` has there.
+fn last<'v>(events: &'v [Value], pointer: &str) -> &'v Value {
+    events.iter().rev().find_map(|event| event.pointer(pointer)).unwrap_or(&Value::Null)
 }

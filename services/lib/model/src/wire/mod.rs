@@ -182,3 +182,8 @@ fn refused(reason: &str) -> Option<ModelError> {
     let reason = smith_finding::printable(&smith_finding::truncated(reason, 200));
     Some(ModelError::Refused(reason))
 }
+
+/// The text that a stream sends in `field`, piece by piece.
+fn joined(pieces: &[&Value], field: &str) -> String {
+    pieces.iter().map(|piece| text(&piece[field])).collect()
+}

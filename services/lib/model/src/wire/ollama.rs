@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Decoded, Target, chat, count, functions, items, text};
+use super::{Decoded, Target, chat, count, functions, items, joined, text};
 use crate::error::Failure;
 use crate::{Prompt, Reply, Stop, Tokens, ToolCall, ToolResult, input_window};
 
@@ -26,16 +26,16 @@ pub(super) fn body(target: &Target, prompt: &Prompt) -> Value {
 pub(super) fn decode(events: &[Value]) -> Result<Decoded, Failure> {
     let last =
         events.last().filter(|event| event["done"] == true).ok_or_else(Failure::cut_short)?;
-    let pieces = || events.iter().map(|event| &event["message"]);
-    let joined = |field: &str| pieces().map(|piece| text(&piece[field])).collect::<String>();
-    let native_calls: Vec<_> = pieces().flat_map(|piece| items(&piece["tool_calls"])).collect();
+    let pieces: Vec<&Value> = events.iter().map(|event| &event["message"]).collect();
+    let native_calls: Vec<_> =
+        pieces.iter().flat_map(|piece| items(&piece["tool_calls"])).collect();
     let calls = native_calls.iter().map(|call| ToolCall {
         id: text(&call["id"]).to_owned(),
         name: text(&call["function"]["name"]).to_owned(),
         arguments: call["function"]["arguments"].clone(),
     });
     let reply = Reply {
-        text: joined("content"),
+        text: joined(&pieces, "content"),
         calls: calls.collect(),
         stop: if last["done_reason"] == "length" { Stop::CutOff } else { Stop::Finished },
         tokens: Tokens {
@@ -45,8 +45,8 @@ pub(super) fn decode(events: &[Value]) -> Result<Decoded, Failure> {
         },
         native: json!({
             "role": "assistant",
-            "content": joined("content"),
-            "thinking": joined("thinking"),
+            "content": joined(&pieces, "content"),
+            "thinking": joined(&pieces, "thinking"),
             "tool_calls": native_calls,
         }),
     };

@@ -66,7 +66,8 @@ pub(super) fn decode(events: &[Value]) -> Result<Decoded, Failure> {
     output.extend(items(&response["output"]).iter().skip(output.len()));
 
     let of_type = |kind: &'static str| output.iter().filter(move |item| item["type"] == kind);
-    let parts = || of_type("message").flat_map(|message| items(&message["content"]));
+    let parts: Vec<&Value> =
+        of_type("message").flat_map(|message| items(&message["content"])).collect();
     let calls = of_type("function_call").map(|call| ToolCall {
         id: text(&call["call_id"]).to_owned(),
         name: text(&call["name"]).to_owned(),
@@ -74,7 +75,7 @@ pub(super) fn decode(events: &[Value]) -> Result<Decoded, Failure> {
     });
     let usage = &response["usage"];
     let reply = Reply {
-        text: parts().map(|part| text(&part["text"])).collect(),
+        text: parts.iter().map(|part| text(&part["text"])).collect(),
         calls: calls.collect(),
         stop: if response["status"] == "incomplete" { Stop::CutOff } else { Stop::Finished },
         tokens: tokens_with_cached(
@@ -85,8 +86,9 @@ pub(super) fn decode(events: &[Value]) -> Result<Decoded, Failure> {
         ),
         native: output.iter().copied().cloned().collect(),
     };
-    let filter =
-        response["incomplete_details"]["reason"].as_str().filter(|it| *it == "content_filter");
-    let refusal = parts().find_map(|part| part["refusal"].as_str()).or(filter);
+    let filter = response["incomplete_details"]["reason"]
+        .as_str()
+        .filter(|reason| *reason == "content_filter");
+    let refusal = parts.iter().find_map(|part| part["refusal"].as_str()).or(filter);
     Ok(Decoded { reply, failure: refusal.and_then(refused) })
 }
