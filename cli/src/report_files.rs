@@ -8,9 +8,12 @@ use anyhow::Context;
 
 use crate::exit::BadUsage;
 
+/// Where reports go unless the user says otherwise.
+pub(crate) const DEFAULT_FOLDER: &str = "agentsmith-output";
+
 /// Creates `folder` if need be, and makes sure that it can be written to.
 pub(crate) fn check_folder(folder: &Path) -> Result<(), BadUsage> {
-    let probe = fs::create_dir_all(folder).and_then(|()| tempfile::tempfile_in(folder));
+    let probe = create(folder).and_then(|()| tempfile::tempfile_in(folder));
     match probe {
         Ok(_) => Ok(()),
         Err(error) => Err(BadUsage(format!(
@@ -18,6 +21,16 @@ pub(crate) fn check_folder(folder: &Path) -> Result<(), BadUsage> {
             folder.display()
         ))),
     }
+}
+
+fn create(folder: &Path) -> io::Result<()> {
+    let is_new_default = folder == Path::new(DEFAULT_FOLDER) && folder.symlink_metadata().is_err();
+    fs::create_dir_all(folder)?;
+    if is_new_default {
+        // It is usually inside a checkout, where `git add .` would commit the findings.
+        fs::write(folder.join(".gitignore"), "*\n")?;
+    }
+    Ok(())
 }
 
 /// Removes those of the files `names` that `folder` has.

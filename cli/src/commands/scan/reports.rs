@@ -11,11 +11,10 @@ use smith_reporter::{Format as Document, Report, Scan};
 
 use super::flags::OutputFlags;
 use crate::exit::BadUsage;
-use crate::report_files::{check_folder, remove, write};
+use crate::report_files::{DEFAULT_FOLDER, check_folder, remove, write};
 
 /// Where containers mount a folder for reports.
 const MOUNTED_FOLDER: &str = "/output";
-const DEFAULT_FOLDER: &str = "agentsmith-output";
 const RESULT_FILE: &str = "result.md";
 
 /// How `result.md` begins, which tells a folder of ours from any other.

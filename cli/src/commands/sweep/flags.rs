@@ -47,7 +47,7 @@ pub(crate) struct Flags {
     #[arg(long)]
     strict: bool,
     /// The folder for sweep.html and sweep.json
-    #[arg(long, value_name = "DIR", default_value = "agentsmith-output")]
+    #[arg(long, value_name = "DIR", default_value = crate::report_files::DEFAULT_FOLDER)]
     pub(super) output_dir: PathBuf,
     #[command(flatten)]
     pub(super) checks: CheckFlags,
