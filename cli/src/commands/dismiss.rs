@@ -19,6 +19,10 @@ use crate::{configuration, terminal};
 /// What reports and the manual write where the reason goes.
 const PLACEHOLDERS: [&str; 4] = ["TEXT", "REASON", "WHY", ""];
 
+/// A record that lists no advisory covers all of a package's, later ones too. So the record of a
+/// finding that may be a package, whose advisories are not known, lists this one, which matches none.
+const NO_ADVISORY: &str = "none";
+
 /// How many findings a refusal offers instead.
 const SUGGESTIONS: usize = 10;
 
@@ -29,6 +33,15 @@ pub(super) struct Flags {
     /// Why the findings need no fix
     #[arg(long, value_name = "TEXT")]
     reason: String,
+    /// For a vulnerable package that this machine has not scanned, the advisories to dismiss,
+    /// separated by commas
+    #[arg(
+        long = "advisory",
+        value_name = "ID",
+        value_delimiter = ',',
+        conflicts_with = "selection"
+    )]
+    advisories: Vec<String>,
     /// The last day on which the dismissal holds, in UTC [default: no end]
     #[arg(long, value_name = "YYYY-MM-DD")]
     expires: Option<Date>,
@@ -47,7 +60,7 @@ pub(super) struct Flags {
 type Chosen = BTreeMap<Fingerprint, Option<Sighting>>;
 
 pub(super) async fn run(flags: Flags, global: &Global) -> anyhow::Result<Exit> {
-    let Flags { findings, reason, expires, author, dry_run, source_path } = flags;
+    let Flags { findings, reason, advisories, expires, author, dry_run, source_path } = flags;
     if is_placeholder(&reason) {
         return Err(BadUsage("--reason must say why the finding needs no fix".into()).into());
     }
@@ -59,7 +72,7 @@ pub(super) async fn run(flags: Flags, global: &Global) -> anyhow::Result<Exit> {
     } else {
         by_fingerprint(&findings.fingerprints, &folders, global).await?
     };
-    warn_of_limits(&chosen, expires);
+    warn_of_limits(&chosen, &advisories, expires);
 
     // The file is meant to be committed, and a reason may quote the key that it excuses.
     let reason = RuleSet::builtin().mask_prose(&reason).into_owned();
@@ -68,7 +81,7 @@ pub(super) async fn run(flags: Flags, global: &Global) -> anyhow::Result<Exit> {
     for (fingerprint, sighting) in chosen {
         dismissals.push(Dismissal {
             fingerprint,
-            sighting: sighting.unwrap_or_default(),
+            sighting: with_advisories(sighting, &advisories),
             reason: reason.clone(),
             expires,
             signature: signature.clone(),
@@ -112,12 +125,34 @@ fn write(dismissals: &[Dismissal], folder: &Path, here: &Path) -> anyhow::Result
     Ok(())
 }
 
-fn warn_of_limits(chosen: &Chosen, expires: Option<Date>) {
+/// What a record says of its finding, given the advisories that the user has `stated`.
+fn with_advisories(sighting: Option<Sighting>, stated: &[String]) -> Sighting {
+    let Some(mut sighting) = sighting else {
+        let advisories =
+            if stated.is_empty() { vec![NO_ADVISORY.to_owned()] } else { stated.to_vec() };
+        return Sighting { advisories, ..Sighting::default() };
+    };
+    // The scan whose report the user has read may have had newer advisories than this machine.
+    let is_package = !sighting.advisories.is_empty();
+    for id in stated {
+        if is_package && !sighting.advisories.contains(id) {
+            sighting.advisories.push(id.clone());
+        }
+    }
+    sighting
+}
+
+fn warn_of_limits(chosen: &Chosen, advisories: &[String], expires: Option<Date>) {
     for (fingerprint, _) in chosen.iter().filter(|(_, sighting)| sighting.is_none()) {
-        terminal::warning(&format!(
+        let mut warning = format!(
             "this checkout does not show {fingerprint}, as when it is on another branch or a model \
              reported it, so the dismissal will not follow it through a rename"
-        ));
+        );
+        if advisories.is_empty() {
+            warning += ". If it is a vulnerable package, the dismissal has no effect: repeat it with \
+                        --advisory and the ids in the report";
+        }
+        terminal::warning(&warning);
     }
     if expires.is_some_and(|last| last < today()) {
         terminal::warning("the day in --expires has passed, so the dismissal has no effect");
@@ -177,6 +212,11 @@ async fn by_fingerprint(
         // Half a fingerprint must be clear among all of the checkout's findings, which come last.
         let skipped = if fingerprint.names_a_place() { 0 } else { scans.len().saturating_sub(1) };
         for (findings, copies) in &scans[skipped..] {
+            let mut further = findings.iter().flat_map(in_further_files);
+            if let Some(copy) = further.find(|copy| copy.fingerprint == fingerprint) {
+                chosen.insert(fingerprint, Some(copies.sighting(&copy)));
+                continue 'fingerprints;
+            }
             let Some(finding) = meant_finding(fingerprint, findings)? else { continue };
             chosen.insert(finding.fingerprint, Some(copies.sighting(finding)));
             for other in other_places(finding.fingerprint, findings) {
@@ -202,7 +242,7 @@ async fn scans_with<'f>(
         _ => Vec::new(),
     };
     let mut home = folders[0].as_path();
-    let stored: HashSet<_> = scans.iter().flatten().map(|finding| finding.fingerprint).collect();
+    let stored: HashSet<_> = scans.iter().flatten().flat_map(survey::fingerprints_of).collect();
     if fingerprints.iter().all(|fingerprint| stored.contains(fingerprint)) {
         return Ok((home, scans));
     }
@@ -227,14 +267,17 @@ fn other_places(fingerprint: Fingerprint, findings: &[Finding]) -> Vec<Finding> 
     let Some(lead) = joined.iter().find(|finding| finding.fingerprint == fingerprint) else {
         return Vec::new();
     };
-    let places = lead.package.iter().flat_map(|package| package.also_in.clone());
-    places
-        .map(|place| Finding {
-            fingerprint: place.fingerprint,
-            location: Some(place.location),
-            ..lead.clone()
-        })
-        .collect()
+    in_further_files(lead).collect()
+}
+
+/// A report joins the findings of one package version. These are the ones that `lead` stands for.
+fn in_further_files(lead: &Finding) -> impl Iterator<Item = Finding> {
+    let places = lead.package.iter().flat_map(|package| &package.also_in);
+    places.map(|place| Finding {
+        fingerprint: place.fingerprint,
+        location: Some(place.location.clone()),
+        ..lead.clone()
+    })
 }
 
 /// The one of `findings` that the user means; `None` if `fingerprint` is sound, but none has it.

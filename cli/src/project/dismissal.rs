@@ -7,6 +7,7 @@ use std::process::Command;
 use smith_finding::{Finding, Fingerprint, Identity, RepoPath};
 use smith_project::{Dismissal, Record, Sighting, Signature};
 
+use super::survey::fingerprints_of;
 use super::today;
 
 /// The copies that a scan has of each identity.
@@ -17,11 +18,8 @@ impl Copies {
     /// records count too.
     pub(crate) fn among(findings: &[Finding], earlier: &[Record]) -> Self {
         let mut copies = Self(HashMap::new());
-        for finding in findings {
-            copies.add(finding.fingerprint);
-            for place in finding.package.iter().flat_map(|package| &package.also_in) {
-                copies.add(place.fingerprint);
-            }
+        for fingerprint in findings.iter().flat_map(fingerprints_of) {
+            copies.add(fingerprint);
         }
         for record in earlier {
             // A record of release 0.1.0 may name one of these findings by another fingerprint.

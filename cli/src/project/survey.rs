@@ -36,8 +36,8 @@ pub(crate) async fn in_recent_runs(
     for run in client.latest_runs(RECENT_RUNS).await? {
         let findings = client.findings(&run).await.unwrap_or_default();
         let missing_before = missing.len();
-        for finding in &findings {
-            missing.remove(&finding.fingerprint);
+        for fingerprint in findings.iter().flat_map(fingerprints_of) {
+            missing.remove(&fingerprint);
         }
         if missing.len() < missing_before {
             scans.push(findings);
@@ -142,4 +142,10 @@ async fn collect(
     let response = gather(response.into_inner()).await?;
     findings.extend(from_wire::<_, Finding>(response.findings)?);
     Ok(smith_proto::Coverage::required(response.coverage)?)
+}
+
+/// The fingerprint of `finding` and, for a package, that of each further file that it names.
+pub(crate) fn fingerprints_of(finding: &Finding) -> impl Iterator<Item = Fingerprint> {
+    let places = finding.package.iter().flat_map(|package| &package.also_in);
+    places.map(|place| place.fingerprint).chain([finding.fingerprint])
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use serde::Serialize;
-use smith_finding::{Standing, counted};
+use smith_finding::{Finding, Standing, counted};
 
 use crate::policy;
 use crate::report::{Gate, GateEntry, Report, Scan, Triage};
@@ -106,7 +106,7 @@ pub(crate) fn notices(report: &Report) -> Vec<Notice> {
         notices.push(Notice::new(Mark::Incomplete, text));
     }
     if let Some(gate) = &scan.gate {
-        notices.extend(about_gate(scan, gate));
+        notices.extend(about_gate(scan, gate, &report.findings));
     }
     if let Some(steps) = steps_standing(report, Standing::Partial) {
         notices.push(Notice::new(Mark::Partial, format!("{steps} did not look at everything")));
@@ -138,12 +138,12 @@ fn about_triage(triage: &Triage) -> Option<Notice> {
     }
 }
 
-fn about_gate(scan: &Scan, gate: &Gate) -> Vec<Notice> {
+fn about_gate(scan: &Scan, gate: &Gate, findings: &[Finding]) -> Vec<Notice> {
     let mut notices = Vec::new();
     if gate.failures > 0 {
         notices.push(Notice::new(Mark::GateFailed, gate_failure(scan, gate)));
         if scan.baseline.is_some() {
-            notices.push(Notice::new(Mark::ToPass, way_to_pass(scan, gate)));
+            notices.push(Notice::new(Mark::ToPass, way_to_pass(scan, gate, findings)));
         }
     }
     for entry in &gate.cleared {
@@ -189,11 +189,18 @@ fn gate_failure(scan: &Scan, gate: &Gate) -> String {
 }
 
 /// Who must do what about a gate that has failed against a baseline.
-fn way_to_pass(scan: &Scan, gate: &Gate) -> String {
+fn way_to_pass(scan: &Scan, gate: &Gate, findings: &[Finding]) -> String {
     let fingerprints: Vec<_> =
         gate.tripped_by.iter().map(|entry| entry.fingerprint.to_string()).collect();
     let can_name_all = gate.failures <= FAILURES_NAMED && !fingerprints.is_empty();
-    let ids = if can_name_all { fingerprints.join(" ") } else { "FINGERPRINT...".to_owned() };
+    let ids = if can_name_all {
+        let failing = findings.iter().filter(|finding| {
+            gate.tripped_by.iter().any(|entry| entry.fingerprint == finding.fingerprint)
+        });
+        fingerprints.join(" ") + &crate::wording::advisory_flag(failing)
+    } else {
+        "FINGERPRINT...".to_owned()
+    };
     let command = format!("agent-smith dismiss {ids} --reason TEXT");
     if scan.own_dismissals {
         return format!("fix the code, or run `{command}` and add .agentsmith/ to this commit");

@@ -2,7 +2,7 @@
 //!
 //! Those about a single finding are [`smith_finding::wording`]'s, and can be named from here too.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 pub(crate) use smith_finding::wording::*;
 use smith_finding::{
@@ -190,4 +190,18 @@ pub(crate) fn languages(coverage: &Coverage) -> Vec<String> {
         });
     }
     lines
+}
+
+/// The flag with which `dismiss` learns the advisories of those of `findings` that are packages, after
+/// a space; empty if there are none. The machine that runs the command may not have the advisories.
+pub(crate) fn advisory_flag<'f>(findings: impl IntoIterator<Item = &'f Finding>) -> String {
+    let packages = findings.into_iter().flat_map(|finding| &finding.package);
+    let advisories = packages.flat_map(|package| &package.advisories);
+    let mut ids: BTreeSet<&str> = advisories.map(|advisory| advisory.id.as_str()).collect();
+    // The command is pasted into a shell, and an id comes from outside.
+    ids.retain(|id| id.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.:".contains(&byte)));
+    if ids.is_empty() {
+        return String::new();
+    }
+    format!(" --advisory {}", Vec::from_iter(ids).join(","))
 }

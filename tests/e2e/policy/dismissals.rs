@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{GATE, dismissed};
+use super::{GATE, add_vulnerable_package, dismissed};
 use crate::sandbox::{Sandbox, UNSAFE_LINE, assert_contains, text, token};
 
 /// Has a query in `app.py` and `legacy/old.py`, and a token in `legacy/keys.py`.
@@ -105,4 +105,37 @@ fn a_failed_gate_tells_the_reviewer_what_to_do_and_that_works() {
     sandbox.commit_all();
     sandbox.git("switch topic");
     sandbox.scan(GATE).exits_with(0);
+}
+
+#[test]
+fn a_package_that_this_machine_has_not_scanned_is_dismissed_only_for_the_named_advisories() {
+    let sandbox = Sandbox::new();
+    sandbox.commit("README.md", "A shop\n");
+    sandbox.git("switch --create topic");
+    add_vulnerable_package(&sandbox, "requirements.txt");
+    sandbox.commit_all();
+    let report = sandbox.scan(GATE).exits_with(3);
+    let fingerprint = text(&report.findings()[0]["fingerprint"]).to_owned();
+    assert_contains(&report.stdout, &format!("dismiss {fingerprint} --advisory GHSA-1,GHSA-2 "));
+
+    let exit_after = |flags: &str, code| {
+        // With neither advisories nor a stored scan, `dismiss` cannot see the finding.
+        sandbox.configure("{}");
+        std::fs::remove_dir_all(sandbox.path("state")).unwrap();
+        sandbox.run(&format!("dismiss {fingerprint} --reason unused {flags}")).exits_with(0);
+        add_vulnerable_package(&sandbox, "requirements.txt");
+        sandbox.scan("--fail-on high").exits_with(code);
+    };
+    exit_after("", 3);
+    exit_after("--advisory GHSA-2", 3);
+    exit_after("--advisory GHSA-1,GHSA-2", 0);
+}
+
+#[test]
+fn the_default_folder_for_reports_stays_out_of_git() {
+    let sandbox = Sandbox::new();
+    sandbox.commit("app.py", UNSAFE_LINE);
+    sandbox.run("security-scan --offline --checks patterns --output markdown").exits_with(0);
+    assert_contains(sandbox.read("agentsmith-output/findings.md"), "app.py");
+    assert_eq!(sandbox.git("status --porcelain"), "");
 }

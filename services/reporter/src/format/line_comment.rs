@@ -67,7 +67,9 @@ fn open(finding: &Finding, suggestion: Option<&str>) -> String {
             None => fix_as_diff(fix),
         });
     }
-    let command = format!("agent-smith dismiss {} --reason \"WHY\"", finding.fingerprint);
+    let advisories = wording::advisory_flag([finding]);
+    let command =
+        format!("agent-smith dismiss {}{advisories} --reason \"WHY\"", finding.fingerprint);
     blocks.push(format!(
         "To dismiss it, run {} on the base branch, and merge that first.",
         code(&command)

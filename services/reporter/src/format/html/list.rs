@@ -129,7 +129,7 @@ fn row(entry: &Entry<'_>) -> Markup {
         dl.facts {
             dt { "Dismiss" }
             dd {
-                code.command { "agent-smith dismiss " (finding.fingerprint) " --reason TEXT" }
+                code.command { "agent-smith dismiss " (finding.fingerprint) (wording::advisory_flag([*finding])) " --reason TEXT" }
             }
             dt { "Link" }
             dd { a href={ "#" (id) } { "This finding" } }
