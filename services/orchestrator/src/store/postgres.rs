@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use sqlx::AnyPool;
 use sqlx::any::AnyPoolOptions;
+use sqlx::{AnyPool, Connection};
 
 use super::{MIGRATIONS, Store, StoreError, migrator};
 
@@ -12,6 +12,10 @@ const CONNECTIONS: u32 = 10;
 
 /// Short, so that callers hear of an outage, and retry in their own way.
 const ACQUIRE_TIMEOUT: Duration = Duration::from_secs(10);
+
+/// A connection that worked this recently is not tested before use. On a busy replica, the test
+/// would cost as much as most queries.
+const TRUSTED_FOR: Duration = Duration::from_millis(100);
 
 /// The server ends a transaction whose replica has frozen, which would keep its run locked.
 const SETTINGS: &str = "SET idle_in_transaction_session_timeout = '15s'";
@@ -56,6 +60,15 @@ async fn connect(url: &str) -> Result<AnyPool, StoreError> {
     let options = AnyPoolOptions::new()
         .max_connections(CONNECTIONS)
         .acquire_timeout(ACQUIRE_TIMEOUT)
+        .test_before_acquire(false)
+        .before_acquire(|connection, metadata| {
+            Box::pin(async move {
+                if metadata.idle_for > TRUSTED_FOR {
+                    connection.ping().await?;
+                }
+                Ok(true)
+            })
+        })
         .after_connect(|connection, _| {
             Box::pin(async move { sqlx::query(SETTINGS).execute(connection).await.map(drop) })
         });

@@ -18,6 +18,9 @@ use crate::RunId;
 /// Short enough that progress still looks live.
 const BATCH_INTERVAL: Duration = Duration::from_millis(100);
 
+/// On PostgreSQL a batch takes several round trips, and most small scans should need only two.
+const SHARED_BATCH_INTERVAL: Duration = Duration::from_millis(500);
+
 /// One piece of a run's progress.
 #[derive(Debug)]
 pub(super) enum Progress {
@@ -69,6 +72,7 @@ impl Store {
         work: impl Future<Output = T>,
     ) -> Result<T, StoreError> {
         let _batching = Batching::begin(&self.batches, id)?;
+        let interval = if self.owner.is_some() { BATCH_INTERVAL } else { SHARED_BATCH_INTERVAL };
         let ended = CancellationToken::new();
         let working = async {
             let _ends = ended.drop_guard_ref();
@@ -76,7 +80,7 @@ impl Store {
         };
         let writing = async {
             loop {
-                let pause = tokio::time::sleep(BATCH_INTERVAL);
+                let pause = tokio::time::sleep(interval);
                 let is_last = ended.run_until_cancelled(pause).await.is_none();
                 let batch = self.batches.lock().get_mut(id).map(std::mem::take).unwrap_or_default();
                 if !batch.is_empty() && !self.write(id, batch).await? {
