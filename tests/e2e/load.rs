@@ -112,7 +112,7 @@ server: {max_memory_mb: 1}",
 fn source_that_would_not_fit_in_a_scanners_memory_is_a_named_gap() {
     let sandbox = Sandbox::new();
     sandbox.configure("server: {max_memory_mb: 1}");
-    sandbox.write("large.py", "total = 1\n".repeat(5000));
+    sandbox.write("large.py", "total = 1\n".repeat(120_000));
     let server = Server::start(&sandbox, "all");
 
     let outcome = sandbox.scan(&format!("--checks flows --server {}", server.url)).exits_with(0);

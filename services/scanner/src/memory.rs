@@ -26,6 +26,13 @@ pub(crate) const HISTORY: u64 = 192 * MIB;
 /// What parsing and analysis hold for each byte of source. Real applications took 10 to 50.
 const BYTES_PER_SOURCE_BYTE: u64 = 32;
 
+/// The same for a scan that must fit by itself. The allocator cannot reuse all that earlier scans
+/// freed, which added up to a quarter to the peak.
+const BYTES_PER_SOURCE_BYTE_ALONE: u64 = 40;
+
+/// What a scanner holds between scans, with its rules compiled.
+const STANDING: u64 = 128 * MIB;
+
 /// The share of the limit that is left for calls which reserve nothing.
 const HEADROOM_PERCENT: u64 = 10;
 
@@ -125,9 +132,8 @@ impl MemoryBudget {
     pub(crate) fn source_budget(&self) -> u64 {
         let engines_own = FlowOptions::default().source_budget;
         let Some(limited) = &self.0 else { return engines_own };
-        // The rest is for the rules, the open workspaces and the findings.
-        let for_source = limited.usable / 6 * 5;
-        engines_own.min(for_source / BYTES_PER_SOURCE_BYTE)
+        let for_source = limited.usable.saturating_sub(STANDING);
+        (for_source / BYTES_PER_SOURCE_BYTE_ALONE).clamp(MIB, engines_own)
     }
 }
 
