@@ -34,6 +34,10 @@ telemetry:
 
 webhooks: true
 
+console:
+  enabled: true
+  ingress: {host: security.example, tlsSecret: security-example-tls}
+
 networkPolicy:
   egress:
     telemetry:

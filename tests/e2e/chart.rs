@@ -41,6 +41,20 @@ fn only_the_agents_get_the_model_and_only_the_scanner_the_git_host() {
 
 #[test]
 #[ignore = "needs helm"]
+fn the_console_is_off_until_it_is_asked_for_and_then_only_on_the_orchestrator() {
+    assert_eq!(given("Deployment", "AGENTSMITH_WEB"), ["orchestrator"]);
+    assert_eq!(given("NetworkPolicy", "8080"), ["orchestrator"]);
+    assert_eq!(given("Service", "8080"), ["console"]);
+    assert_eq!(given("Ingress", "security.example"), ["console"]);
+    assert_eq!(given("ConfigMap", "url: https://security.example"), ["config"]);
+
+    let by_default = ["--set", "console.enabled=null,console.ingress.host="];
+    let rendered = render(&Sandbox::without_git(), &by_default).exits_with(0).stdout;
+    assert!(!rendered.contains("8080") && !rendered.contains("kind: Ingress"));
+}
+
+#[test]
+#[ignore = "needs helm"]
 fn the_chart_refuses_to_send_tokens_in_clear_unless_told_to() {
     let sandbox = Sandbox::without_git();
     assert_contains(

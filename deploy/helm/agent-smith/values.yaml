@@ -14,7 +14,8 @@ secrets:
   services: ""
   # AGENTSMITH_DATABASE_URL, for the orchestrator and for the agents' cache. Required.
   database: ""
-  # AGENTSMITH_TOKEN or the variables of config.server.tokens, and webhook secrets. Required.
+  # AGENTSMITH_TOKEN or the variables of config.server.tokens, webhook secrets, and the console's
+  # OpenID client secret. Required.
   clients: ""
   # The providers' keys. Only the agents get them.
   models: ""
@@ -55,6 +56,21 @@ service:
 # Also take the forges' webhooks, on port 8081.
 webhooks: false
 
+# The web console, which the orchestrators serve on port 8080. Sign-in is set in config.server.web.
+console:
+  enabled: false
+  service:
+    type: ClusterIP
+    annotations: {}
+  ingress:
+    # Naming a host makes an Ingress, and gives config.server.web.url its default.
+    host: ""
+    className: ""
+    # The Secret with the host's certificate. Without it, the controller's default serves.
+    tlsSecret: ""
+    # With secrets.tls the pods speak HTTPS, which some controllers must be told here.
+    annotations: {}
+
 # What every service has, unless its entry under `services` says otherwise.
 defaults:
   minReplicas: 2
@@ -89,6 +105,7 @@ services:
     stateSize: 20Gi
     resources:
       requests: {cpu: "2", memory: 2Gi}
+      # A scanner admits only the work that fits under this.
       limits: {memory: 4Gi}
   master-agent:
     drainSeconds: 600
@@ -101,6 +118,8 @@ networkPolicy:
   enabled: true
   # Peers that may call the orchestrator. Empty lets anyone try a token.
   clients: []
+  # Peers that may reach the console, such as the ingress controller. Empty lets anyone try to sign in.
+  consoleClients: []
   # Each is a list of NetworkPolicy egress rules.
   egress:
     dns:
@@ -113,6 +132,8 @@ networkPolicy:
     # The orchestrator. The first is required.
     temporal: []
     forgeApis: []
+    # The console's OpenID provider.
+    identityProvider: []
     # The scanner. The first is required.
     uploads: []
     git: []

@@ -6,7 +6,7 @@ What each role is given: whose calls it takes, which entries of `secrets` it rea
 orchestrator:
   callers: []
   secrets: [clients, database, forges]
-  egress: [database, temporal, forgeApis]
+  egress: [database, temporal, forgeApis, identityProvider]
 scanner:
   callers: [orchestrator, master-agent, refuter]
   secrets: [forges, uploads]
@@ -46,6 +46,10 @@ app.kubernetes.io/component: {{ last . }}
 {{- if .Values.secrets.tls }}
 {{- $tls := dict "cert" "/etc/agentsmith-tls/tls.crt" "key" "/etc/agentsmith-tls/tls.key" }}
 {{- $config = mergeOverwrite $config (dict "server" (dict "tls" $tls)) }}
+{{- end }}
+{{- if and .Values.console.enabled .Values.console.ingress.host }}
+{{- $web := dict "url" (printf "https://%s" .Values.console.ingress.host) }}
+{{- $config = merge $config (dict "server" (dict "web" $web)) }}
 {{- end }}
 {{- toYaml $config }}
 {{- end }}

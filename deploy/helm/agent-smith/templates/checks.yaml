@@ -8,6 +8,13 @@
 {{- if not (or .Values.secrets.tls .Values.trustedNetwork) }}
 {{- fail "set secrets.tls, or trustedNetwork if the network itself encrypts" }}
 {{- end }}
+{{- if and .Values.console.ingress.host (not .Values.console.enabled) }}
+{{- fail "set console.enabled, or console.ingress leads nowhere" }}
+{{- end }}
+{{- $hasOidc := and .Values.console.enabled (dig "server" "web" "oidc" "" .Values.config) }}
+{{- if and $hasOidc .Values.networkPolicy.enabled (not .Values.networkPolicy.egress.identityProvider) }}
+{{- fail "set networkPolicy.egress.identityProvider, or nobody can sign in" }}
+{{- end }}
 {{- range list "database" "temporal" "uploads" }}
 {{- if and $.Values.networkPolicy.enabled (not (get $.Values.networkPolicy.egress .)) }}
 {{- fail (printf "set networkPolicy.egress.%s, or nothing can reach it" .) }}

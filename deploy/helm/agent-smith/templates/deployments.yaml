@@ -1,6 +1,7 @@
 {{- $scheme := .Values.secrets.tls | empty | ternary "http" "https" }}
 {{- $services := include "agent-smith.services" . | fromYaml }}
 {{- range $role, $service := $services }}
+{{- $hasConsole := and (eq $role "orchestrator") $.Values.console.enabled }}
 {{- $hasSsh := and (eq $role "scanner") $.Values.secrets.ssh }}
 ---
 apiVersion: apps/v1
@@ -71,6 +72,9 @@ spec:
             {{- else if eq $role "scanner" }}
             - {name: AGENTSMITH_UPLOADS_URL, value: {{ quote $.Values.uploads.url }}}
             {{- end }}
+            {{- if $hasConsole }}
+            - {name: AGENTSMITH_WEB, value: "0.0.0.0:8080"}
+            {{- end }}
             {{- with $.Values.telemetry.endpoint }}
             - {name: POD_NAME, valueFrom: {fieldRef: {fieldPath: metadata.name}}}
             - {name: OTEL_RESOURCE_ATTRIBUTES, value: service.instance.id=$(POD_NAME)}
@@ -88,6 +92,9 @@ spec:
           ports:
             - {name: grpc, containerPort: 50051}
             - {name: health, containerPort: 50050}
+            {{- if $hasConsole }}
+            - {name: console, containerPort: 8080}
+            {{- end }}
           startupProbe: {grpc: {port: 50050}, periodSeconds: 2, failureThreshold: 60}
           readinessProbe: {grpc: {port: 50050}, periodSeconds: 5, timeoutSeconds: 3}
           livenessProbe: {grpc: {port: 50050}, periodSeconds: 20, timeoutSeconds: 10}

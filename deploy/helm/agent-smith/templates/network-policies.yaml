@@ -15,6 +15,10 @@ spec:
     {{- if eq $role "orchestrator" }}
     - from: {{ toJson $.Values.networkPolicy.clients }}
       ports: [{port: 50051}{{ if $.Values.webhooks }}, {port: 8081}{{ end }}]
+    {{- if $.Values.console.enabled }}
+    - from: {{ toJson $.Values.networkPolicy.consoleClients }}
+      ports: [{port: 8080}]
+    {{- end }}
     {{- end }}
     {{- range .callers }}
     - from: [{podSelector: {matchLabels: {{ (get $services .).labels | toJson }}}}]
