@@ -53,7 +53,7 @@ x-agent-environment: &agent-environment
   OPENAI_BASE_URL:
 
 x-service: &service
-  image: agent-smith
+  image: ${AGENTSMITH_IMAGE:-agent-smith}
   pull_policy: never # The orchestrator's entry builds it.
   restart: unless-stopped
   stop_grace_period: 30s
@@ -72,7 +72,7 @@ services:
     build: {context: .., dockerfile: deploy/Dockerfile}
     pull_policy: build
     command: [serve, orchestrator]
-    ports: ["127.0.0.1:50051:50051"]
+    ports: ["127.0.0.1:50051:50051", "127.0.0.1:8080:8080"]
     networks: [services, storage, outside]
     environment:
       <<: [*environment, *database, *forges]
@@ -80,6 +80,8 @@ services:
       JIRA_TOKEN:
       JIRA_URL:
       AGENTSMITH_TOKEN: ${AGENTSMITH_TOKEN:?set it to a random string}
+      AGENTSMITH_WEB: 0.0.0.0:8080
+      OIDC_CLIENT_SECRET: # For `server.web.oidc` to name.
       AGENTSMITH_TEMPORAL_URL: http://temporal:7233
       AGENTSMITH_MASTER_AGENT_URL: http://master-agent:50051
       AGENTSMITH_REFUTER_URL: http://refuter:50051
@@ -91,6 +93,7 @@ services:
   scanner:
     <<: *service
     command: [serve, scanner]
+    mem_limit: ${AGENTSMITH_SCANNER_MEMORY:-4g} # It admits only the work that fits.
     networks: [services, outside]
     environment:
       <<: [*environment, *forges]
@@ -130,7 +133,7 @@ services:
       postgres: {condition: service_healthy}
 
   postgres:
-    image: postgres:17
+    image: docker.io/library/postgres:17
     restart: unless-stopped
     networks: [storage]
     environment:
@@ -144,13 +147,14 @@ services:
 
   # Temporal's development server, which keeps its state in one file.
   temporal:
-    image: temporalio/temporal
+    image: docker.io/temporalio/temporal
     command: [server, start-dev, --headless, --ip, 0.0.0.0, --db-filename, /home/temporal/state.db]
     restart: unless-stopped
     networks: [storage]
     volumes: [temporal:/home/temporal]
     healthcheck:
-      test: [CMD, temporal, operator, cluster, health]
+      # For the default, `localhost`, the client waits on DNS, which this network may not reach.
+      test: [CMD, temporal, operator, cluster, health, --address, "127.0.0.1:7233"]
       interval: 2s
       retries: 30
 
