@@ -35,6 +35,11 @@ async fn a_stored_run_keeps_its_findings_events_and_report() {
             serde_json::from_str::<Value>(&sandbox.run(query).exits_with(0).stdout).unwrap()
         };
         assert_eq!(ask("findings --output json")["total"], 7);
+        let oldest = &ask("findings --output json")["findings"][0];
+        assert_eq!(oldest["first_seen"], ask("runs --output json")["runs"][0]["started"]);
+        // Only a store that has the packages may say who uses one with no warning.
+        let uses = sandbox.run("findings --package express").exits_with(0);
+        assert_eq!(uses.stdout.contains("Used in 0"), uses.stderr.contains("no list of packages"));
         let affected = ask("runs --advisory EXAMPLE-0001 --output json");
         let run_id = text(&affected["runs"][0]["run_id"]).to_owned();
 

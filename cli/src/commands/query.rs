@@ -37,10 +37,10 @@ pub(super) struct Flags {
     /// Only findings of this owner in CODEOWNERS; "(nobody)" gives those that have none
     #[arg(long, value_name = "NAME")]
     owner: Option<String>,
-    /// Only findings first seen since this day in UTC, this time, or this long ago, such as 7d
+    /// Only what was first seen or run since this day in UTC, this time, or this long ago, such as 7d
     #[arg(long, value_name = "DATE", value_parser = moment)]
     since: Option<Timestamp>,
-    /// Only findings first seen before then
+    /// Only what was first seen or run before then
     #[arg(long, value_name = "DATE", value_parser = moment)]
     before: Option<Timestamp>,
     /// Only open findings whose deadline in the policy has passed
@@ -166,6 +166,12 @@ pub(super) async fn findings(flags: Flags, global: &Global) -> anyhow::Result<Ex
         let query =
             PackageQuery { package: Some(package), repository, limit, ..Default::default() };
         uses = Some(fleet.packages(query).await?);
+    }
+    if uses.as_ref().is_some_and(|uses| uses.lacks_repositories) {
+        terminal::warning(
+            "some repositories were last audited by a release that kept no list of packages, so \
+             users may be missing; scan them again",
+        );
     }
     if flags.overdue && list.findings.is_empty() && !fleet.has_deadlines().await? {
         terminal::warning("nothing can be overdue, since the policy has no `deadlines`");

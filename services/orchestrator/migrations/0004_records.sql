@@ -11,6 +11,8 @@ CREATE TABLE repositories (
     checked_ms BIGINT NOT NULL,
     -- The latest scan that changed the record. It may have been deleted since.
     run_id TEXT,
+    -- 1 from when an earlier release's record is moved here, until its packages are audited.
+    lacks_packages BIGINT NOT NULL DEFAULT 0,
     reuse_key TEXT,
     reusable BLOB, -- Reusable
     repository BLOB NOT NULL -- Repository
@@ -18,6 +20,7 @@ CREATE TABLE repositories (
 CREATE INDEX repositories_by_reuse_key ON repositories (reuse_key);
 CREATE INDEX repositories_by_check ON repositories (checked_ms, key);
 CREATE INDEX incomplete_repositories ON repositories (key) WHERE whole = 0;
+CREATE INDEX repositories_without_packages ON repositories (key) WHERE lacks_packages = 1;
 
 -- What a repository can be asked for by, in lower case: each ending of its key, and its project's
 -- name for it.

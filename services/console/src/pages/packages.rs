@@ -44,6 +44,9 @@ pub(crate) async fn page(visit: Visit) -> Answer {
             @if let Some(key) = key { input type="hidden" name="key" value=(key); }
             button.primary { "Search" }
         }
+        @if list.lacks_repositories {
+            (notice(Tone::Warning, "Uses may be missing", "Some repositories were last audited by a release that kept no list of packages. Scan them again."))
+        }
         @if let Some(findings) = &vulnerable {
             @if findings.incomplete > 0 {
                 (notice(Tone::Warning, "Not everything was scanned", html! {

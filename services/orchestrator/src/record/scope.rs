@@ -63,6 +63,11 @@ impl Scope {
         }
     }
 
+    /// Whether the run listed the repository's packages.
+    pub(crate) fn has_audited(&self) -> bool {
+        matches!(self, Self::Scan(search) if search.checks.contains(&Check::Dependencies))
+    }
+
     /// Whether every check has looked at everything after this run, given whether that was so before.
     pub(crate) fn leaves_record_whole(&self, was_whole: bool) -> bool {
         match self {

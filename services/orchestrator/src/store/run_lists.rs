@@ -18,7 +18,14 @@ impl Store {
     ) -> Result<RunList, Status> {
         let mut bindings = Bindings::default();
         let mut condition = selection.run_condition(&mut bindings);
-        let filter = FindingFilter::new(query)?;
+        if let Some(since_ms) = query.since_ms {
+            condition += &format!(" AND started_ms >= {}", bindings.bind(since_ms));
+        }
+        if let Some(before_ms) = query.before_ms {
+            condition += &format!(" AND started_ms < {}", bindings.bind(before_ms));
+        }
+        let filter =
+            FindingFilter::new(&Query { since_ms: None, before_ms: None, ..query.clone() })?;
         if !filter.asks_nothing() || query.severity() != Severity::Unspecified {
             let findings = filter.everywhere(selection, &self.deadlines().await?, &mut bindings);
             condition += &format!(

@@ -12,6 +12,7 @@ use smith_proto::{Job, Run, Shortfall};
 use sqlx::AnyConnection;
 
 use super::edit::RecordEdit;
+use super::packages;
 use super::scans::latest_scan;
 use crate::record::{self, Observation, Scope, Sighting, Tracked};
 use crate::store::runs::stored_findings;
@@ -118,6 +119,7 @@ async fn import(
     edit.repository.scan = Some(latest_scan(&run));
     edit.repository.checked_ms = run.started_ms;
     set_keys(connection, &edit.key, runs).await?;
+    packages::set_lacking(connection, &edit.key, true).await?;
     edit.save(connection).await
 }
 

@@ -60,6 +60,18 @@ pub(super) async fn replace(
     Ok(())
 }
 
+/// Records whether the packages of `key` are unknown, because no scan has kept them yet.
+pub(super) async fn set_lacking(
+    connection: &mut AnyConnection,
+    key: &RepositoryKey,
+    is_lacking: bool,
+) -> Result<(), StoreError> {
+    let update =
+        "UPDATE repositories SET lacks_packages = $2 WHERE key = $1 AND lacks_packages <> $2";
+    sqlx::query(update).bind(key.as_str()).bind(i64::from(is_lacking)).execute(connection).await?;
+    Ok(())
+}
+
 impl Store {
     /// Every package in the record of `key`.
     pub(crate) async fn recorded_packages(
@@ -94,6 +106,12 @@ impl Store {
             window.clause()
         );
         let (uses, has_more) = bindings.page(statement, window, &self.pool).await?;
-        Ok(PackageList { uses, has_more })
+
+        let mut bindings = Bindings::default();
+        let selected = selection.condition("key", &mut bindings);
+        let statement =
+            format!("SELECT key FROM repositories WHERE lacks_packages = 1 AND {selected} LIMIT 1");
+        let lacking: Vec<(String,)> = bindings.rows(statement, &self.pool).await?;
+        Ok(PackageList { uses, has_more, lacks_repositories: !lacking.is_empty() })
     }
 }

@@ -40,6 +40,9 @@ pub(in crate::store) async fn apply(
     if let Some(listed) = change.packages {
         packages::replace(connection, &edit.repository, listed).await?;
     }
+    if change.observation.scope.has_audited() {
+        packages::set_lacking(connection, &edit.key, false).await?;
+    }
     edit.save(connection).await
 }
 
