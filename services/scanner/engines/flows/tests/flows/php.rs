@@ -182,3 +182,9 @@ proptest! {
         prop_assert_eq!(lines, [template.lines().count() as u32]);
     }
 }
+
+#[test]
+fn an_included_php_file_may_begin_with_html() {
+    let page = format!("{}<?php system($_GET['c']); ?>", "<p>Text</p>\n".repeat(50));
+    assert_eq!(places(&scan(&[("page.inc", &page)])), ["command-injection page.inc:51"]);
+}

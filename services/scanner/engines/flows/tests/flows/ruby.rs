@@ -189,6 +189,23 @@ fn a_page_as_people_save_it_gives_the_same_finding() {
 }
 
 #[test]
+fn a_return_in_a_block_returns_from_its_method_and_a_next_does_not() {
+    for (word, expected) in [("return", 1), ("next", 0)] {
+        let controller = format!(
+            "class JobsController < ApplicationController
+              def pick(names)
+                names.each {{ |name| {word} params[:command] if name }}
+                'ls'
+              end
+              def show = system(pick(['a']))
+            end"
+        );
+        let scan = scan(&[("app/controllers/jobs_controller.rb", &controller)]);
+        assert_eq!(scan.findings.len(), expected, "{word}");
+    }
+}
+
+#[test]
 fn a_page_that_does_not_parse_names_its_own_line() {
     let scan = scan(&[("a.html.erb", "<p>\n\n\n<%= 1 + ) %>\n")]);
     assert!(scan.coverage.gaps[0].reason.starts_with("line 4 "), "{:?}", scan.coverage.gaps);

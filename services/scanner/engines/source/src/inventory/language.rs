@@ -245,7 +245,7 @@ static BY_NAME: LazyLock<HashMap<&str, Language>> = LazyLock::new(|| {
 impl Language {
     /// The language of the file at `path` that starts with `text`.
     pub fn of(path: &RepoPath, text: &str) -> Option<Self> {
-        Self::by_name(path).or_else(|| Self::by_first_line(text))
+        Self::by_name(path).or_else(|| Self::by_start(path, text))
     }
 
     /// The language that the file's name alone gives.
@@ -270,8 +270,10 @@ impl Language {
         by_last_part.or_else(|| name.starts_with(".env.").then_some(Self::Environment))
     }
 
-    pub(crate) fn by_first_line(text: &str) -> Option<Self> {
-        if text.starts_with("<?php") {
+    pub(crate) fn by_start(path: &RepoPath, text: &str) -> Option<Self> {
+        // Other languages use these endings too, and PHP's files may begin with HTML.
+        let is_included = [".inc", ".module"].iter().any(|end| path.file_name().ends_with(end));
+        if text.starts_with("<?php") || (is_included && text.trim_start().starts_with('<')) {
             return Some(Self::Php);
         }
         let command = text.strip_prefix("#!")?.lines().next()?;

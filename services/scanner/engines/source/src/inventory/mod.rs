@@ -83,7 +83,7 @@ impl Tree {
         if is_media(path) || !self.contains(path) {
             return None;
         }
-        Language::by_first_line(&self.start_of(path)?)
+        Language::by_start(path, &self.start_of(path)?)
     }
 
     /// The role of the file at `path`. For one that the tree does not list, the path alone decides.

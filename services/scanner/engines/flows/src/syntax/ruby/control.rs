@@ -52,12 +52,20 @@ impl<'s> Lowerer<'s> {
             }
             "break" if self.scope.is_in_loop => Kind::Break,
             "next" | "redo" if self.scope.is_in_loop => Kind::Continue,
-            // In a block, each of these ends the block's function.
-            "return" | "break" | "next" => Kind::Return(Box::new(match node.first().parts()[..] {
-                [] => nil(span),
-                [value] => self.lower(value),
-                _ => self.list(node.first().parts(), span).at(span),
-            })),
+            "return" | "break" | "next" => {
+                let mut value = match node.first().parts()[..] {
+                    [] => nil(span),
+                    [value] => self.lower(value),
+                    _ => self.list(node.first().parts(), span).at(span),
+                };
+                // In a block, each of these ends the block's function, and `return` its method too.
+                let is_in_block = self.scope.method.is_some_and(|method| method != self.function);
+                if is_in_block && node.kind() == "return" {
+                    self.scope.returns_from_block = true;
+                    value = super::tail::keep_for_method(value, span);
+                }
+                Kind::Return(Box::new(value))
+            }
             "retry" => Kind::Throw(Box::new(nil(span))),
             _ => return None,
         })
@@ -226,6 +234,6 @@ fn negated(condition: Expr) -> Expr {
     Kind::Not(Box::new(condition)).at(span)
 }
 
-fn nil(span: Span) -> Expr {
+pub(super) fn nil(span: Span) -> Expr {
     Kind::Literal(Literal::Null).at(span)
 }

@@ -138,6 +138,11 @@ impl<'s> Lowerer<'s> {
         let inside = Scope::inside(self.scope.class, Some(index));
         let outside = std::mem::replace(&mut self.scope, inside);
         self.fill(index, parameters, body, span);
+        if self.scope.returns_from_block
+            && let Some(body) = &mut self.module.functions[index].body
+        {
+            tail::also_return_kept(body, span);
+        }
         self.scope = outside;
         index
     }

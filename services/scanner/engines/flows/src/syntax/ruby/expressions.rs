@@ -27,6 +27,8 @@ pub(super) struct Scope {
     pub is_private: bool,
     /// `break` and `next` are about a loop, and not about a block.
     pub is_in_loop: bool,
+    /// A block of the method has a `return`, which returns from the method.
+    pub returns_from_block: bool,
 }
 
 impl Scope {

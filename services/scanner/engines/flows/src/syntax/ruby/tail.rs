@@ -1,7 +1,12 @@
 //! The expressions whose value is that of a whole body.
 
-use super::take;
-use crate::ir::{Expr, Kind};
+use super::control::nil;
+use super::{name, take};
+use crate::ir::{Expr, Kind, Span};
+
+/// The variables that hold what a block returns from its method, and what the method ends with.
+const FROM_BLOCK: &str = "returned …";
+const AT_END: &str = "last …";
 
 /// Visits each expression that `body` can end with.
 pub(super) fn each_tail(body: &mut Expr, visit: &mut impl FnMut(&mut Expr)) {
@@ -38,4 +43,23 @@ pub(super) fn drop_value(body: &mut Expr) {
             *last = take(value);
         }
     });
+}
+
+/// `value`, which is also kept for [`also_return_kept`].
+pub(super) fn keep_for_method(value: Expr, span: Span) -> Expr {
+    let keep = Kind::assign(name(FROM_BLOCK, span), value).at(span);
+    Kind::Block(vec![keep, name(FROM_BLOCK, span)]).at(span)
+}
+
+/// Makes a method's `body` return either what it ends with, or what one of its blocks has returned.
+pub(super) fn also_return_kept(body: &mut Expr, span: Span) {
+    each_tail(body, &mut |last| {
+        if let Kind::Return(value) = &mut last.kind {
+            let keep = Kind::assign(name(AT_END, span), take(value)).at(span);
+            let either = [Kind::UNKNOWN.at(span), name(FROM_BLOCK, span), name(AT_END, span)];
+            value.kind = Kind::Block(vec![keep, Kind::If(Box::new(either)).at(span)]);
+        }
+    });
+    let declare = Kind::assign(name(FROM_BLOCK, span), nil(span)).at(span);
+    body.kind = Kind::Block(vec![declare, take(body)]);
 }
