@@ -207,6 +207,26 @@ fn a_submodules_findings_are_new_only_once_it_moves_or_is_edited() {
 }
 
 #[test]
+fn a_flow_that_a_branch_leads_into_a_submodule_is_new() {
+    let sandbox = Sandbox::new();
+    sandbox.write("lib/shell.py", "import os\ndef run(command):\n    os.system(command)\n");
+    for command in ["init", "add --all", "commit --message change"] {
+        sandbox.git(&format!("-C lib {command}"));
+    }
+    let route = |name: &str| {
+        format!("@app.route('/{name}')\ndef {name}():\n    run(request.args['{name}'])\n")
+    };
+    let head =
+        "from flask import Flask, request\nfrom lib.shell import run\napp = Flask(__name__)\n";
+    sandbox.commit("app.py", [head, &route("old")].concat());
+    sandbox.git("switch --create topic");
+    sandbox.commit("app.py", [head, "# A comment\n", &route("old")].concat());
+    assert_eq!(sandbox.scan(GATE).exits_with(0).places(), ["high lib/shell.py:3"]);
+    sandbox.commit("app.py", [head, &route("old"), &route("new")].concat());
+    sandbox.scan(GATE).exits_with(3);
+}
+
+#[test]
 fn a_secret_that_was_always_ignored_stays_so_once_it_is_gone() {
     let sandbox = Sandbox::new();
     sandbox.commit("keys.py", format!("KEY = '{}'  # agent-smith:ignore revoked\n", token(0)));

@@ -15,7 +15,7 @@ mod renames;
 use std::collections::{HashMap, HashSet};
 
 use rayon::prelude::*;
-use smith_finding::{Finding, Identity, RepoPath};
+use smith_finding::{Finding, Identity, Location, RepoPath};
 use smith_git::Repository;
 use smith_matching::{Outline, RuleSet};
 use smith_proto::{BaseComparison, Rename};
@@ -101,7 +101,9 @@ impl Change<'_> {
             let mut comparisons = Vec::new();
             for finding in indices.iter().map(|&index| &findings[index]) {
                 comparisons.push(BaseComparison {
-                    in_kept_submodule,
+                    // The branch may have led new data to an old sink.
+                    in_kept_submodule: in_kept_submodule
+                        && finding.flow.iter().all(|step| self.had_line(&step.location)),
                     lost_guard: finding.location.iter().any(|location| edits.exposes(location)),
                     within_reach: finding.location.iter().any(|location| edits.reach(location)),
                     ..file.compare(finding, &edits.departed)
@@ -109,6 +111,18 @@ impl Change<'_> {
             }
             comparisons
         })
+    }
+
+    /// Whether the base's version of a file has the text of the line at `location`.
+    fn had_line(&self, location: &Location) -> bool {
+        let (path, Some(region)) = (&location.path, &location.region) else { return false };
+        let Some(base_path) = self.base_path(path) else { return self.is_in_kept_submodule(path) };
+        let (Ok(before), Ok(now)) = (self.base.read_text(base_path), self.head.read_text(path))
+        else {
+            return false;
+        };
+        let line = now.lines().nth(region.start_line.saturating_sub(1) as usize);
+        line.is_some_and(|line| before.lines().any(|old| old.trim() == line.trim()))
     }
 
     /// For each of the base's findings, whether its function is no longer in its file.

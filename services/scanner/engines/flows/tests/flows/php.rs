@@ -2,7 +2,7 @@ use proptest::prelude::*;
 use smith_finding::{RepoPath, Severity};
 use smith_flows::{Language, map_code, parses};
 
-use crate::{assert_marked, scan, tree_of};
+use crate::{assert_marked, places, scan, tree_of};
 
 /// Each entry point of the tree as `NAME -> HANDLER [GUARD]`.
 fn entry_points(files: &[(&str, &str)]) -> Vec<String> {
