@@ -111,6 +111,21 @@ fn a_stored_record_keeps_what_a_narrower_scan_does_not_look_for() {
 }
 
 #[test]
+fn a_stored_record_keeps_its_owners_and_history() {
+    let sandbox = Sandbox::without_git();
+    let release = project_path("tests/stored/0.4.0");
+    shell(&sandbox, "mkdir ../state; gzip -dc \"$0/runs.db.gz\" >../state/runs.db", release);
+
+    let listing = sandbox.run("findings --owner shop --rule path-traversal --output json");
+
+    let listing: Value = serde_json::from_str(&listing.exits_with(0).stdout).unwrap();
+    let history = listing["findings"][0]["history"].as_array().unwrap();
+    let actions = Vec::from_iter(history.iter().map(|change| text(&change["action"])));
+    assert_eq!(actions, ["found", "dismissed", "reopened"]);
+    assert_eq!(history[1]["dismissal"]["reason"], "Only staff can reach this page");
+}
+
+#[test]
 fn a_stored_policy_still_applies() {
     let sandbox = Sandbox::without_git();
     shell(&sandbox, "cp -R \"$0/shop/.\" .; cp -R \"$0/advisories\" ..", project_path("examples"));

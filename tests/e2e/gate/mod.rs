@@ -221,7 +221,7 @@ fn a_flow_that_a_branch_leads_into_a_submodule_is_new() {
     sandbox.commit("app.py", [head, &route("old")].concat());
     sandbox.git("switch --create topic");
     sandbox.commit("app.py", [head, "# A comment\n", &route("old")].concat());
-    assert_eq!(sandbox.scan(GATE).exits_with(0).places(), ["high lib/shell.py:3"]);
+    assert_eq!(sandbox.scan(GATE).exits_with(0).places(), ["critical lib/shell.py:3"]);
     sandbox.commit("app.py", [head, &route("old"), &route("new")].concat());
     sandbox.scan(GATE).exits_with(3);
 }
