@@ -177,10 +177,6 @@ fn an_area_with_no_answer_keeps_its_lesser_facts_and_fails_the_run() {
 
     let outcome = review.scan("").exits_with(1);
 
-    assert!(
-        outcome.places().contains(&"medium zone/sums.py:2".to_owned()),
-        "{:?}",
-        outcome.places()
-    );
+    assert!(outcome.places().contains(&"low zone/sums.py:2".to_owned()), "{:?}", outcome.places());
     assert_contains(triage(&outcome), "outstanding: no findings list for 1 part");
 }
