@@ -1,10 +1,10 @@
 //! The branch that a scan is compared with. Whatever could excuse a finding is read from there.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use smith_finding::{CommitId, Gap, GapKind, RepoPath};
-use smith_git::{Repository, Submodule};
+use smith_git::Repository;
 use smith_kit::OrStatus;
 use smith_project::is_dismissal;
 use smith_source::{Excludes, Tree};
@@ -14,6 +14,7 @@ use tonic::{Code, Status};
 use crate::files::{FileSource, Files, is_project_file};
 use crate::host::Host;
 use crate::scratch;
+use crate::submodules::SubmoduleFiles;
 
 /// The branch that a scan is compared with.
 pub(crate) struct Baseline {
@@ -24,8 +25,7 @@ pub(crate) struct Baseline {
     project: TempDir,
     /// The merge base's files, listed only if there is a finding to look for in them.
     files: OnceLock<Result<Files, Status>>,
-    /// The scanned folder, if it is a checkout on this machine, whose submodules can be asked.
-    checkout: Option<PathBuf>,
+    submodules: SubmoduleFiles,
 }
 
 impl Baseline {
@@ -34,7 +34,7 @@ impl Baseline {
         repository: &Repository,
         scanned: &CommitId,
         name: &str,
-        checkout: Option<PathBuf>,
+        submodules: SubmoduleFiles,
     ) -> Result<Self, Status> {
         let tip = repository.resolve(name).or_status(Code::NotFound)?;
         let merge_base = repository.merge_base(scanned, &tip).or_status(Code::NotFound)?;
@@ -54,7 +54,7 @@ impl Baseline {
             scanned: scanned.clone(),
             project,
             files: OnceLock::new(),
-            checkout,
+            submodules,
         })
     }
 
@@ -120,14 +120,8 @@ impl Baseline {
         head: &Tree,
         path: &RepoPath,
     ) -> bool {
-        if !repository.is_in_kept_submodule(&self.merge_base, &self.scanned, path) {
-            return false;
-        }
-        // An upload lacks the objects of its submodules, and a file that is no text has no lines.
-        let (Some(checkout), Ok(text)) = (&self.checkout, head.read_text(path)) else {
-            return true;
-        };
-        has_committed(repository, checkout, &self.scanned, path, &text)
+        repository.is_in_kept_submodule(&self.merge_base, &self.scanned, path)
+            && self.submodules.is_unedited(repository, &self.scanned, head, path)
     }
 
     /// The files that the branch changes, and whose earlier versions this clone cannot give.
@@ -150,29 +144,5 @@ impl Baseline {
             !excludes.cover(&path) && !before.shares(&now, &path)
         });
         Ok(gaps)
-    }
-}
-
-/// Whether `commit` of the repository in `folder` has `text` at `path`, through any submodules.
-fn has_committed(
-    repository: &Repository,
-    folder: &Path,
-    commit: &CommitId,
-    path: &RepoPath,
-    text: &str,
-) -> bool {
-    let Some(Submodule { folder: name, commit: recorded, inner_path }) =
-        repository.submodule_with(commit, path)
-    else {
-        let committed = repository.read_text(commit, path).ok().flatten();
-        return committed.is_some_and(|committed| committed.lines().eq(text.lines()));
-    };
-    let folder = folder.join(name.as_str());
-    match Repository::discover(&folder) {
-        // With a subfolder, what was found is the repository around it.
-        Ok(Some(inner)) if inner.subfolder().is_none() => {
-            has_committed(&inner, &folder, &recorded, &inner_path, text)
-        }
-        _ => false,
     }
 }

@@ -19,6 +19,7 @@ use crate::files::{FileSource, Files, project_files};
 use crate::host::Host;
 use crate::secrets::ScanSecrets;
 use crate::source::OpenedSource;
+use crate::submodules::{SubmoduleFiles, Submodules};
 use crate::workspace::{History, Workspace};
 use crate::{scratch, upload};
 
@@ -50,8 +51,11 @@ pub(crate) fn open(
         None => None,
         Some(name) => {
             let (repository, tip) = history.required("a baseline")?;
-            let on_this_machine = upload.is_none().then(|| working_tree.root.clone());
-            Some(Baseline::open(&host, repository, tip, name, on_this_machine)?)
+            let submodules = match &upload {
+                Some(folder) => SubmoduleFiles::Unedited(upload::unedited_in_submodules(folder)),
+                None => SubmoduleFiles::CheckedOut(Submodules::default()),
+            };
+            Some(Baseline::open(&host, repository, tip, name, submodules)?)
         }
     };
 

@@ -43,6 +43,7 @@ mod searches;
 mod secrets;
 mod service;
 mod source;
+mod submodules;
 mod tree_secrets;
 mod unseen;
 mod upload;

@@ -1,21 +1,24 @@
 //! The client's side of an upload: packing what a scan will read.
 
+use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Seek, Write};
 use std::path::Path;
 use std::thread;
 
-use smith_finding::{Check, Gap};
+use rayon::prelude::*;
+use smith_finding::{Check, Gap, RepoPath};
 use smith_git::{Depth, Repository};
 use smith_project::FOLDER;
 use smith_proto::{ScanRequest, UploadedSource, to_wire};
-use smith_source::{Content, LeftOut, OpenError, ReadError};
+use smith_source::{Content, LeftOut, OpenError, ReadError, Tree};
 use tempfile::TempDir;
 
-use crate::files::{FileSource, Files, StagedError};
+use crate::files::{Files, StagedError};
 use crate::secrets::depth_of;
 use crate::source::{MissingFolder, OpenedSource};
-use crate::upload::{ADVISORIES, Gzip, HISTORY, LINKS, TRACKED, TREE};
+use crate::submodules::Submodules;
+use crate::upload::{ADVISORIES, Gzip, HISTORY, LINKS, TRACKED, TREE, UNEDITED_IN_SUBMODULES};
 
 /// Stands in for a binary file other than an archive, of which a scan learns only that it is one.
 const BINARY: &[u8] = &[0; 4];
@@ -90,7 +93,12 @@ impl Upload {
                 .map(|repository| scope.spawn(move || pack_history(repository, request)));
             if let Some(working_tree) = working_tree.filter(|_| request.branch().is_none()) {
                 let excludes = [&request.excludes[..], &request.own_files].concat();
-                upload.add_tree(working_tree, &excludes, &mut source)?;
+                let own_paths = working_tree.tracked.paths.iter().cloned().collect();
+                let files = working_tree.list(&excludes)?;
+                upload.add_tree(&files, &mut source)?;
+                if let (Some(repository), Some(_)) = (&repository, request.baseline()) {
+                    upload.add_unedited_in_submodules(repository, &files.tree, &own_paths)?;
+                }
             }
             packing.map(|packing| packing.join().expect("packing does not panic")).transpose()
         })?;
@@ -101,13 +109,8 @@ impl Upload {
     }
 
     /// Adds the files, and says in `source` which it did not.
-    fn add_tree(
-        &mut self,
-        working_tree: FileSource,
-        excludes: &[String],
-        source: &mut UploadedSource,
-    ) -> Result<(), PackError> {
-        let Files { tree, mut gaps, _scratch, .. } = working_tree.list(excludes)?;
+    fn add_tree(&mut self, files: &Files, source: &mut UploadedSource) -> Result<(), PackError> {
+        let (tree, mut gaps) = (&files.tree, files.gaps.clone());
         tree.prepare_to_read();
         gaps.extend_from_slice(tree.gaps());
         self.0.append_dir(TREE, tree.root())?;
@@ -137,6 +140,24 @@ impl Upload {
         source.left_out = Some(smith_proto::LeftOut { ignored, excluded, links, special });
         source.gaps = to_wire(gaps);
         Ok(())
+    }
+
+    /// Names the files of submodules that nobody has edited, which a server has no commits to tell by.
+    /// `own_paths` are in the repository's own index, and so in no submodule.
+    fn add_unedited_in_submodules(
+        &mut self,
+        repository: &Repository,
+        tree: &Tree,
+        own_paths: &HashSet<RepoPath>,
+    ) -> io::Result<()> {
+        let Some(head) = repository.head() else { return Ok(()) };
+        let submodules = Submodules::default();
+        let list: String = (tree.files().par_iter().map(|file| &file.path))
+            .filter(|path| !own_paths.contains(*path))
+            .filter(|path| submodules.is_unedited(repository, &head, tree, path))
+            .map(|path| [path.as_str(), "\0"].concat())
+            .collect();
+        self.add_file(Path::new(UNEDITED_IN_SUBMODULES), list.as_bytes())
     }
 
     /// It must be added last, since nothing after it is compressed.

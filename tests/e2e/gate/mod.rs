@@ -10,6 +10,7 @@ mod random;
 mod staged;
 
 use crate::sandbox::{Outcome, Sandbox, UNSAFE_LINE, assert_contains, text, token};
+use crate::server::Server;
 
 const GATE: &str = "--baseline main --fail-on high";
 
@@ -186,33 +187,72 @@ fn a_dismissal_passes_to_no_other_copy() {
     assert_eq!(sandbox.scan("").places(), ["high app.py:2"]);
 }
 
+/// Runs `check` with the arguments of a gate that scans by itself, then of one that uploads.
+fn embedded_and_uploaded(check: impl Fn(&str)) {
+    check(GATE);
+    let host = Sandbox::without_git();
+    let server = Server::start(&host, "all");
+    check(&format!("{GATE} --server {}", server.url));
+}
+
+/// Commits the files in `folder`, which is made a repository if it is none.
+fn commit_in(sandbox: &Sandbox, folder: &str) {
+    for command in ["init", "add --all", "commit --allow-empty --message change"] {
+        sandbox.git(&format!("-C {folder} {command}"));
+    }
+}
+
 #[test]
 fn a_submodules_findings_are_new_only_once_it_moves_or_is_edited() {
-    let sandbox = Sandbox::new();
-    let commit_in_submodule = || {
-        sandbox.git("-C lib add --all");
-        sandbox.git("-C lib commit --allow-empty --message change");
+    embedded_and_uploaded(|gate| {
+        let sandbox = Sandbox::new();
+        let paths = ["lib/app.py", "lib/nested/app.py"];
+        for path in paths {
+            sandbox.write(path, UNSAFE_LINE);
+        }
+        commit_in(&sandbox, "lib/nested");
+        commit_in(&sandbox, "lib");
         sandbox.commit_all();
-    };
-    sandbox.write("lib/app.py", UNSAFE_LINE);
-    sandbox.git("-C lib init");
-    commit_in_submodule();
-    sandbox.git("switch --create topic");
-    assert_eq!(sandbox.scan(GATE).exits_with(0).places(), ["high lib/app.py:1"]);
-    sandbox.write("lib/app.py", UNSAFE_LINE.replace("users", "orders"));
-    sandbox.scan(GATE).exits_with(3);
-    sandbox.write("lib/app.py", UNSAFE_LINE);
-    commit_in_submodule();
-    sandbox.scan(GATE).exits_with(3);
+        sandbox.git("switch --create topic");
+        assert_eq!(sandbox.scan(gate).exits_with(0).findings().len(), 2);
+        for path in paths {
+            sandbox.write(path, UNSAFE_LINE.replace("users", "orders"));
+            sandbox.scan(gate).exits_with(3);
+            sandbox.write(path, UNSAFE_LINE);
+        }
+        commit_in(&sandbox, "lib");
+        sandbox.commit_all();
+        sandbox.scan(gate).exits_with(3);
+    });
+}
+
+#[test]
+fn an_archive_in_a_submodule_is_new_only_once_its_bytes_change() {
+    embedded_and_uploaded(|gate| {
+        let sandbox = Sandbox::new();
+        let archive_key = |nth| {
+            sandbox.write("lib/keys.py", format!("KEY = '{}'\n", token(nth)));
+            commit_in(&sandbox, "lib");
+            sandbox.git(&format!("-C lib archive --output ../../keys-{nth}.zip HEAD"));
+            std::fs::read(sandbox.path(&format!("keys-{nth}.zip"))).unwrap()
+        };
+        let [old, new] = [0, 1].map(archive_key);
+        sandbox.write("lib/keys.py", "");
+        sandbox.write("lib/keys.zip", old);
+        commit_in(&sandbox, "lib");
+        sandbox.commit_all();
+        sandbox.git("switch --create topic");
+        assert_eq!(sandbox.scan(gate).exits_with(0).findings().len(), 1);
+        sandbox.write("lib/keys.zip", new);
+        sandbox.scan(gate).exits_with(3);
+    });
 }
 
 #[test]
 fn a_flow_that_a_branch_leads_into_a_submodule_is_new() {
     let sandbox = Sandbox::new();
     sandbox.write("lib/shell.py", "import os\ndef run(command):\n    os.system(command)\n");
-    for command in ["init", "add --all", "commit --message change"] {
-        sandbox.git(&format!("-C lib {command}"));
-    }
+    commit_in(&sandbox, "lib");
     let route = |name: &str| {
         format!("@app.route('/{name}')\ndef {name}():\n    run(request.args['{name}'])\n")
     };

@@ -6,6 +6,7 @@ mod bucket;
 mod gzip;
 mod unpack;
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use smith_finding::RepoPath;
@@ -23,6 +24,8 @@ use crate::host::Host;
 pub(crate) const TREE: &str = "tree";
 /// The paths in the tree that are scanned even if an ignore file matches them.
 pub(crate) const TRACKED: &str = "tracked";
+/// The paths in the tree that are in a submodule, and are as its recorded commit has them.
+pub(crate) const UNEDITED_IN_SUBMODULES: &str = "unedited-in-submodules";
 /// The path and the target of each symbolic link, none of which is in the tree.
 pub(crate) const LINKS: &str = "links";
 /// The packed commits.
@@ -50,7 +53,16 @@ fn no_such_upload() -> Status {
 
 /// The paths that the upload in `folder` lists as tracked.
 pub(crate) fn tracked(folder: &Path) -> Vec<RepoPath> {
-    let list = std::fs::read_to_string(folder.join(TRACKED)).unwrap_or_default();
+    listed_paths(&folder.join(TRACKED))
+}
+
+/// The files of submodules that the upload in `folder` lists as unedited.
+pub(crate) fn unedited_in_submodules(folder: &Path) -> HashSet<RepoPath> {
+    listed_paths(&folder.join(UNEDITED_IN_SUBMODULES)).into_iter().collect()
+}
+
+fn listed_paths(file: &Path) -> Vec<RepoPath> {
+    let list = std::fs::read_to_string(file).unwrap_or_default();
     list.split_terminator('\0').filter_map(|path| RepoPath::new(path).ok()).collect()
 }
 

@@ -1,14 +1,17 @@
 //! Finding a repository, and naming its commits.
 
 use std::borrow::Cow;
+use std::fs::File;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
+use std::sync::atomic::AtomicBool;
 
 use gix::ObjectId;
 use gix::bstr::ByteSlice;
 use gix::hashtable::HashSet;
-use gix::objs::Kind;
+use gix::objs::{Kind, compute_stream_hash};
+use gix::progress::Discard;
 use smith_finding::{CommitId, RepoPath};
 use tempfile::TempDir;
 
@@ -178,6 +181,17 @@ impl Repository {
     /// Whether `commit` has a file at `path`, text or not.
     pub fn has_file(&self, commit: &CommitId, path: &RepoPath) -> bool {
         object_id(commit).is_ok_and(|id| matches!(self.objects().file(id, path), Ok(Some(_))))
+    }
+
+    /// Whether `commit` has at `path` the very bytes of the file `on_disk`, which may be of any size.
+    pub fn has_bytes(&self, commit: &CommitId, path: &RepoPath, on_disk: &Path) -> bool {
+        let Ok(commit) = object_id(commit) else { return false };
+        let Ok(Some(blob)) = self.objects().file(commit, path) else { return false };
+        let Ok(mut file) = File::open(on_disk) else { return false };
+        let Ok(metadata) = file.metadata() else { return false };
+        let (size, never) = (metadata.len(), AtomicBool::new(false));
+        compute_stream_hash(blob.kind(), Kind::Blob, &mut file, size, &mut Discard, &never)
+            .is_ok_and(|hash| hash == blob)
     }
 
     /// A reader for one thread.
