@@ -18,14 +18,11 @@ steps:
     displayName: Install Agent Smith
     workingDirectory: $(Agent.TempDirectory)
 
-  # An earlier push to a pull request could have saved answers that pass the gate. So a pull
-  # request gets the folder only where it saves a model's cost, and a fork's never does.
+  # A pull request never gets the folder: an earlier push to it could have saved answers that pass
+  # the gate.
   - task: Cache@2
     displayName: Keep the state folder
-    condition: >-
-      and(succeeded(), or(ne(variables['Build.Reason'], 'PullRequest'),
-      and(ne(variables['System.PullRequest.IsFork'], 'True'),
-      ne(variables['AGENTSMITH_MODEL'], ''), eq(variables['AGENTSMITH_SERVER'], ''))))
+    condition: and(succeeded(), ne(variables['Build.Reason'], 'PullRequest'))
     inputs:
       key: agent-smith | "$(Build.BuildId)"
       restoreKeys: agent-smith

@@ -43,13 +43,11 @@ jobs:
           fetch-depth: 0 # The history scan and the baseline need it.
           persist-credentials: false
 
-      # An earlier push to a pull request could have saved answers that pass the gate. So a pull
-      # request gets the folder only where it saves a model's cost, and a fork's never does.
+      # A pull request never gets the folder: an earlier push to it could have saved answers that
+      # pass the gate.
       - uses: actions/cache/restore@v5
         id: state
-        if: >-
-          ${{ github.event_name != 'pull_request' ||
-          (env.TRUSTED == 'true' && vars.AGENTSMITH_MODEL != '' && vars.AGENTSMITH_SERVER == '') }}
+        if: ${{ github.event_name != 'pull_request' }}
         with:
           path: ${{ runner.temp }}/agent-smith-state
           key: agent-smith-${{ github.run_id }}-${{ github.run_attempt }}

@@ -103,6 +103,20 @@ fn gitlab_keeps_the_state_of_a_protected_branch_only_and_does_not_scan_it() {
     assert!(!job.read("security-reports/findings.sarif").contains("kept.py"));
 }
 
+/// Only the hosted services can evaluate these conditions, so their text is what is checked.
+#[test]
+fn no_pull_request_gets_a_state_folder_that_its_earlier_push_could_have_saved() {
+    let restore = part("github-actions.yml", "/jobs/scan/steps/2");
+    assert_contains(text(&restore["uses"]), "actions/cache/restore");
+    assert_eq!(restore["if"], "${{ github.event_name != 'pull_request' }}");
+    let cache = part("azure-pipelines.yml", "/steps/2");
+    assert_contains(text(&cache["task"]), "Cache");
+    assert_eq!(
+        cache["condition"],
+        "and(succeeded(), ne(variables['Build.Reason'], 'PullRequest'))"
+    );
+}
+
 #[test]
 fn a_forks_pull_request_is_gated_with_no_model_and_no_comment() {
     let job = pull_request()
