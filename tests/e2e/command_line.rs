@@ -140,3 +140,12 @@ fn a_damaged_run_store_is_named() {
     assert_contains(&message, "runs.db");
     assert_contains(&message, "not a database");
 }
+
+#[test]
+fn man_creates_its_folder_or_names_the_one_that_it_cannot() {
+    let sandbox = Sandbox::without_git();
+    sandbox.run("man share/man1").exits_with(0);
+    assert_contains(sandbox.read("share/man1/agent-smith-serve.1"), "listen");
+    sandbox.write("file", "");
+    assert_contains(sandbox.run("man file/man1").exits_with(1).stderr, "into `file/man1`");
+}

@@ -19,8 +19,10 @@ mod skills;
 mod sweep;
 mod trend;
 
+use std::fs;
 use std::path::PathBuf;
 
+use anyhow::Context;
 use clap::{CommandFactory, Parser, Subcommand};
 use clap_complete::Shell;
 use tracing::{Instrument, Level, Span};
@@ -147,7 +149,11 @@ impl Cli {
                 Ok(Exit::Done)
             }
             Command::Man { folder } => {
-                clap_mangen::generate_to(Self::command(), folder)?;
+                fs::create_dir_all(&folder)
+                    .and_then(|()| clap_mangen::generate_to(Self::command(), &folder))
+                    .with_context(|| {
+                        format!("cannot write the man pages into `{}`", folder.display())
+                    })?;
                 Ok(Exit::Done)
             }
         }
