@@ -125,6 +125,18 @@ fn an_audit_that_cannot_reach_its_source_fails_the_run_and_the_rest_is_delivered
 }
 
 #[test]
+fn the_terminal_gives_a_failures_cause_in_the_account_and_in_its_last_line_only() {
+    let sandbox = Sandbox::new();
+    sandbox.write("requirements.txt", "flask==0.5\n");
+    sandbox.write("app.py", UNSAFE_LINE);
+    let shown = sandbox.run("security-scan --offline").exits_with(1).stdout;
+    let cause = "no advisories at hand";
+    assert_eq!(shown.matches(cause).count(), 2, "{shown}");
+    assert_contains(shown.lines().last().unwrap(), cause);
+    assert_contains(&shown, "SCAN FAILED — \"Known-vulnerable dependencies are identified\"");
+}
+
+#[test]
 fn advisories_from_a_folder_and_from_the_indexed_copy_agree() {
     let sandbox = Sandbox::without_git();
     let [shop, advisories] = ["shop", "advisories"].map(|name| project_path("examples").join(name));

@@ -7,7 +7,7 @@ use unicode_width::UnicodeWidthStr;
 use super::gate;
 use crate::markup::gutter_width;
 use crate::markup::terminal::{BOLD, CYAN, DIM, GREEN, PLAIN, RED, Screen, YELLOW, colour};
-use crate::notice::{Level, Notice, notices};
+use crate::notice::{Level, Mark, Notice, notices};
 use crate::report::{Report, Triage};
 use crate::wording::{self, ACCOUNT_HEADING, cut};
 
@@ -34,7 +34,7 @@ fn whole(report: &Report) -> String {
     let mut screen = Screen::default();
     // The banners close the output, where the eye lands, and also open it if findings come between.
     if !report.findings.is_empty() {
-        banners(&mut screen, report);
+        banners_beside_account(&mut screen, report);
     }
     new_findings(&mut screen, report);
     let (_, existing) = report.new_and_existing();
@@ -44,7 +44,7 @@ fn whole(report: &Report) -> String {
         screen.line(&[(DIM, HOW_TO_DISMISS)]);
     }
     account(&mut screen, report);
-    banners(&mut screen, report);
+    banners_beside_account(&mut screen, report);
     screen.finish()
 }
 
@@ -79,6 +79,19 @@ pub(super) fn banners(screen: &mut Screen, report: &Report) {
     }
 }
 
+/// The same, but a failure names the criteria without their notes, which the account gives.
+fn banners_beside_account(screen: &mut Screen, report: &Report) {
+    screen.gap();
+    for mut notice in notices(report) {
+        if notice.mark == Mark::ScanFailed {
+            for criterion in &report.account {
+                notice.text = notice.text.replace(&format!(" ({})", criterion.coverage.note), "");
+            }
+        }
+        banner(screen, &notice);
+    }
+}
+
 pub(super) fn banner(screen: &mut Screen, notice: &Notice) {
     let style = match notice.level {
         Level::Error => RED.bold(),
@@ -107,9 +120,12 @@ pub(super) fn account(screen: &mut Screen, report: &Report) {
         for line in wording::languages(&criterion.coverage) {
             screen.line(&[(PLAIN, "    "), (DIM, &line)]);
         }
-        let (gaps, more) = cut(&criterion.coverage.gaps, GAPS_SHOWN);
+        let mut gaps: Vec<_> = criterion.coverage.gaps.iter().map(ToString::to_string).collect();
+        // The note of a step that failed quotes the gap that made it fail.
+        gaps.retain(|gap| !answer.contains(gap));
+        let (gaps, more) = cut(&gaps, GAPS_SHOWN);
         let more = more.map(|more| format!("{more}, listed in result.md"));
-        for gap in gaps.iter().map(ToString::to_string).chain(more) {
+        for gap in gaps.iter().cloned().chain(more) {
             screen.line(&[(PLAIN, "    · "), (PLAIN, &gap)]);
         }
     }
