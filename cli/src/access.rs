@@ -6,8 +6,8 @@ use std::path::Path;
 
 use smith_config::{Config, Credential, Environment, Grant, ServerToken, Tls};
 use smith_finding::error_chain;
-use smith_kit::{Admission, Channel, Credentials, describe};
-use tonic::transport::{Certificate, ClientTlsConfig, Endpoint, Identity};
+use smith_kit::{Admission, Channel, Credentials, Identity, describe};
+use tonic::transport::{Certificate, ClientTlsConfig, Endpoint};
 
 use crate::exit::BadUsage;
 
@@ -126,7 +126,7 @@ fn with_every_scope(name: &str, token: Credential) -> ServerToken {
 }
 
 pub(crate) fn identity(Tls { cert, key }: &Tls) -> Result<Identity, BadUsage> {
-    Ok(Identity::from_pem(read(cert)?, read(key)?))
+    Ok(Identity { cert: read(cert)?, key: read(key)? })
 }
 
 fn read(path: &Path) -> Result<Vec<u8>, BadUsage> {

@@ -103,6 +103,30 @@ pub(crate) fn certify(sandbox: &Sandbox, name: &str) -> (String, String) {
 }
 
 #[tokio::test]
+async fn the_console_has_tls_for_a_client_of_http_1_and_marks_its_cookie_as_secure() {
+    let host = Sandbox::without_git().with_variable("AGENTSMITH_TOKEN", "shared");
+    let (cert, key) = certify(&host, "127.0.0.1");
+    host.configure(&format!("server: {{tls: {{cert: '{cert}', key: '{key}'}}}}"));
+    let server = Server::start(&host, "all --web 127.0.0.1:0");
+    let (_, rest) = server.greeting.split_once("The console is at https://").unwrap();
+    let address = rest.split_whitespace().next().unwrap();
+    let authority = reqwest::Certificate::from_pem(&std::fs::read(cert).unwrap()).unwrap();
+    let client = smith_http::client_builder().tls_certs_only([authority]).http1_only();
+    let client = client.redirect(reqwest::redirect::Policy::none()).build().unwrap();
+
+    let _silent = std::net::TcpStream::connect(address).unwrap();
+    assert!(client.get(format!("http://{address}")).send().await.is_err());
+    let sign_in = client.post(format!("https://{address}/sign-in")).body("token=shared&next=/");
+    let sign_in = sign_in.header("content-type", "application/x-www-form-urlencoded");
+    let signed_in = sign_in.send().await.unwrap();
+    let cookie = signed_in.headers()["set-cookie"].to_str().unwrap();
+    assert_contains(cookie, "; Secure");
+    let (session, _) = cookie.split_once(';').unwrap();
+    let overview = client.get(format!("https://{address}")).header("cookie", session);
+    assert_eq!(overview.send().await.unwrap().status(), 200);
+}
+
+#[tokio::test]
 async fn every_hop_has_tls_and_takes_only_the_named_authority() {
     let host = Sandbox::without_git().with_variable("AGENTSMITH_TOKEN", "shared");
     let ((cert, key), (stranger, _)) = (certify(&host, "127.0.0.1"), certify(&host, "localhost"));

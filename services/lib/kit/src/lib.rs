@@ -25,7 +25,7 @@ pub use layers::shed::{BUSY_DELAY, busy, is_busy};
 pub use paging::{PAGE_BYTES, gather, paged, pages};
 pub use principal::Principal;
 pub use replicas::Channel;
-pub use server::{ServeError, Server};
+pub use server::{Identity, ServeError, Server};
 pub use status::{OrStatus, blocking, describe, is_transient};
 pub use tonic::codegen::BoxStream;
 pub use web::serve_pages;

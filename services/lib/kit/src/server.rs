@@ -10,14 +10,14 @@ use tokio::net::TcpListener;
 use tokio::time::{sleep, timeout};
 use tonic::service::Routes;
 use tonic::transport::server::TcpIncoming;
-use tonic::transport::{self, Identity, ServerTlsConfig};
+use tonic::transport::{self, ServerTlsConfig};
 use tonic_health::ServingStatus;
 use tonic_health::server::{HealthReporter, health_reporter};
 
 use crate::layers::shed::Capacity;
 use crate::{Admission, layers};
 
-const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(10);
+pub(crate) const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(10);
 
 /// A frozen caller's work is dropped after these two, before its step is given to another.
 const PING_INTERVAL: Duration = Duration::from_secs(5);
@@ -31,7 +31,7 @@ const LINGER: Duration = Duration::from_secs(1);
 pub enum ServeError {
     /// The certificate or its key is unusable.
     #[error("cannot use `server.tls`")]
-    Tls(#[source] transport::Error),
+    Tls(#[source] Box<dyn std::error::Error + Send + Sync>),
     /// The API's descriptors are unusable.
     #[error(transparent)]
     Reflection(#[from] tonic_reflection::server::Error),
@@ -41,6 +41,15 @@ pub enum ServeError {
     /// The transport failed.
     #[error(transparent)]
     Transport(#[from] transport::Error),
+}
+
+/// What a server proves its name with.
+#[derive(Clone)]
+pub struct Identity {
+    /// The certificate and its chain, in PEM format.
+    pub cert: Vec<u8>,
+    /// The certificate's key, in PEM format.
+    pub key: Vec<u8>,
 }
 
 /// A gRPC server with health and reflection, both of which need no token.
@@ -95,7 +104,8 @@ impl Server {
             .http2_keepalive_timeout(Some(PING_TIMEOUT));
         let scheme = if self.identity.is_some() { "https" } else { "http" };
         if let Some(identity) = self.identity {
-            server = server.tls_config(tls(identity)).map_err(ServeError::Tls)?;
+            server =
+                server.tls_config(tls(identity)).map_err(|error| ServeError::Tls(error.into()))?;
         }
         if let Some(listener) = self.health_listener {
             tracing::info!("Answering health checks on http://{}", listener.local_addr()?);
@@ -132,7 +142,8 @@ impl Server {
     }
 }
 
-pub(crate) fn tls(identity: Identity) -> ServerTlsConfig {
+fn tls(Identity { cert, key }: Identity) -> ServerTlsConfig {
+    let identity = transport::Identity::from_pem(cert, key);
     ServerTlsConfig::new().identity(identity).timeout(HANDSHAKE_TIMEOUT)
 }
 
