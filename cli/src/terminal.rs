@@ -41,6 +41,11 @@ pub(crate) fn remark(line: impl Display) {
     let _ = anstream::stderr().write_all(format!("{line}\n").as_bytes());
 }
 
+/// Whether standard error takes styles.
+pub(crate) fn is_stderr_styled() -> bool {
+    anstream::AutoStream::choice(&io::stderr()) != anstream::ColorChoice::Never
+}
+
 /// Sends warnings and errors to the log, whose reader may take nothing but JSON.
 pub(crate) fn log_from_now_on() {
     IS_LOGGING.store(true, Ordering::Relaxed);

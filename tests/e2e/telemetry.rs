@@ -166,3 +166,10 @@ fn every_line_of_a_json_log_is_an_object_and_a_steps_names_its_run() {
     assert_eq!(step["span"]["step"], "LoadCatalog");
     assert!(step["span"]["run"].is_string(), "{step}");
 }
+
+#[test]
+fn a_log_that_goes_to_no_terminal_has_no_colours() {
+    let host = Sandbox::without_git();
+    let greeting = &Server::start(&host, "reporter").greeting;
+    assert!(!greeting.contains('\x1b'), "{greeting}");
+}

@@ -39,6 +39,7 @@ impl Telemetry {
         });
         let lines = level.map(|level| {
             let layer = tracing_subscriber::fmt::layer().with_writer(std::io::stderr);
+            let layer = layer.with_ansi(terminal::is_stderr_styled());
             let layer = match format {
                 LogFormat::Text => layer.boxed(),
                 LogFormat::Json => layer.json().flatten_event(true).with_span_list(false).boxed(),
