@@ -25,7 +25,7 @@ pub(crate) struct Baseline {
     project: TempDir,
     /// The merge base's files, listed only if there is a finding to look for in them.
     files: OnceLock<Result<Files, Status>>,
-    submodules: SubmoduleFiles,
+    submodules: Arc<SubmoduleFiles>,
 }
 
 impl Baseline {
@@ -34,7 +34,7 @@ impl Baseline {
         repository: &Repository,
         scanned: &CommitId,
         name: &str,
-        submodules: SubmoduleFiles,
+        submodules: Arc<SubmoduleFiles>,
     ) -> Result<Self, Status> {
         let tip = repository.resolve(name).or_status(Code::NotFound)?;
         let merge_base = repository.merge_base(scanned, &tip).or_status(Code::NotFound)?;

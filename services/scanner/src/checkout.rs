@@ -47,15 +47,15 @@ pub(crate) fn open(
             export(&host, repository, tip)?
         }
     };
+    let submodules = Arc::new(match &upload {
+        Some(folder) => SubmoduleFiles::Unedited(upload::unedited_in_submodules(folder)),
+        None => SubmoduleFiles::CheckedOut(Submodules::default()),
+    });
     let baseline = match request.baseline() {
         None => None,
         Some(name) => {
             let (repository, tip) = history.required("a baseline")?;
-            let submodules = match &upload {
-                Some(folder) => SubmoduleFiles::Unedited(upload::unedited_in_submodules(folder)),
-                None => SubmoduleFiles::CheckedOut(Submodules::default()),
-            };
-            Some(Baseline::open(&host, repository, tip, name, submodules)?)
+            Some(Baseline::open(&host, repository, tip, name, submodules.clone())?)
         }
     };
 
@@ -101,6 +101,7 @@ pub(crate) fn open(
         files,
         history,
         baseline,
+        submodules,
         own_dismissals: request.own_dismissals,
         is_writable,
         excludes,

@@ -96,7 +96,7 @@ impl Upload {
                 let own_paths = working_tree.tracked.paths.iter().cloned().collect();
                 let files = working_tree.list(&excludes)?;
                 upload.add_tree(&files, &mut source)?;
-                if let (Some(repository), Some(_)) = (&repository, request.baseline()) {
+                if let Some(repository) = &repository {
                     upload.add_unedited_in_submodules(repository, &files.tree, &own_paths)?;
                 }
             }

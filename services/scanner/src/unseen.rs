@@ -64,7 +64,9 @@ impl Workspace {
         }
         match (self.tree().read_text(path).ok(), repository.read_text(tip, path)) {
             (Some(scanned), Ok(Some(committed))) => scanned.lines().eq(committed.lines()),
-            (_, Ok(None)) if repository.is_in_kept_submodule(tip, tip, path) => is_scanned,
+            (_, Ok(None)) if repository.is_in_kept_submodule(tip, tip, path) => {
+                self.submodules.is_unedited(repository, tip, self.tree(), path)
+            }
             // Of an archive or any other binary file, only its presence is compared.
             (None, Ok(None)) => is_scanned == repository.has_file(tip, path),
             _ => false,

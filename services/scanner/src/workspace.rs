@@ -20,6 +20,7 @@ use crate::files::Files;
 use crate::host::Host;
 use crate::rules::{BUILTIN, Rules};
 use crate::secrets::ScanSecrets;
+use crate::submodules::SubmoduleFiles;
 
 /// One of the two trees of a scan with a baseline.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -52,6 +53,7 @@ pub(crate) struct Workspace {
     /// Whether the scan is about the whole repository, and not about one of its branches.
     pub(crate) covers_all_branches: bool,
     pub(crate) baseline: Option<Baseline>,
+    pub(crate) submodules: Arc<SubmoduleFiles>,
     /// Whether the scanned tree's dismissals are obeyed, in place of the baseline's.
     pub(crate) own_dismissals: bool,
     /// Whether the files are the user's own working tree.

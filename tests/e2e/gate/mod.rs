@@ -227,6 +227,22 @@ fn a_submodules_findings_are_new_only_once_it_moves_or_is_edited() {
 }
 
 #[test]
+fn an_uncommitted_edit_in_a_submodule_fixes_nothing_in_the_record() {
+    let host = Sandbox::without_git();
+    let server = Server::start(&host, "all");
+    for place in [String::new(), format!("--server {}", server.url)] {
+        let sandbox = Sandbox::new();
+        sandbox.write("lib/app.py", UNSAFE_LINE);
+        commit_in(&sandbox, "lib");
+        sandbox.commit_all();
+        sandbox.scan(&place).exits_with(0);
+        sandbox.write("lib/app.py", "");
+        assert_eq!(sandbox.scan(&place).exits_with(0).findings().len(), 0);
+        assert_contains(sandbox.run(&format!("findings {place}")).stdout, "lib/app.py:1");
+    }
+}
+
+#[test]
 fn an_archive_in_a_submodule_is_new_only_once_its_bytes_change() {
     embedded_and_uploaded(|gate| {
         let sandbox = Sandbox::new();
