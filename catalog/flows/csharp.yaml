@@ -136,6 +136,10 @@ sinks:
     - StreamReader|StreamWriter(0) if 0 !~ stream|body
     - FileInfo|DirectoryInfo.Open*|Create*|Delete|CopyTo|MoveTo|GetFile*|GetDirectories|Enumerate*(this)
     - FileInfo|DirectoryInfo.CopyTo|MoveTo(0)
+    - Image|Bitmap.FromFile(0)
+    - XmlReader|XDocument|XElement|XmlDocument.Create|Load(0) if 0 ~ ^[^<]*[/\\]…|MapPath$
+    - Server.Transfer|Execute(0)
+    - LoadControl(0)
     - Response.WriteFile|TransmitFile|SendFileAsync(0)
     - SaveAs|ExtractToFile|WriteToFile(0)
     - File(0) if 0 ~ /|MapPath$ and 1 ~ /
@@ -223,6 +227,7 @@ sanitizers:
   xss, stored-xss, unescaped-output:
     - JsonSerializer.Serialize()
     - HtmlSanitizer.Sanitize()
+    - maybe Request|HttpRequest|HttpRequestBase.RawUrl|Url # A browser percent-encodes tags in these.
   'no < > " '' space / \ : ; & | $ ` ? # @ newline, open-redirect, ssrf':
     - UrlEncode|EscapeDataString()
   ssrf:
@@ -257,8 +262,9 @@ validators:
     - not IndexOfAny(this) if 0 ~ InvalidFileNameChars
   path-traversal:
     - likely IsBaseOf(0)
+    - likely not string|String.Compare|CompareOrdinal(0) if lacks ~ unresolved
   open-redirect:
-    - likely Uri.IsWellFormedUriString(0) if 1 ~ Relative$
+    - likely Uri.IsWellFormedUriString|TryCreate(0) if 1 ~ Relative$
   no absolute:
     - not Path.IsPathRooted|IsPathFullyQualified(0)
   sql-injection:

@@ -30,6 +30,7 @@ injected: [.Context|ResponseWriter|Request]
 
 marks:
   entities-on: ['parser.New() -> this if * ~ XMLParseNoEnt']
+  replaces-slash: ['strings.NewReplacer() -> result if * ~ (^|\s)(/|\.\.)\s']
   takes-upload: ['.FormFile()']
 
 sources:
@@ -89,6 +90,8 @@ sinks:
     - os/exec.Command(0)
     - os/exec.CommandContext(1)
     - os/exec.Command|CommandContext(*) if * ~ (^|[\s/])<<shell>>\s
+    - os/exec.Cmd(Path)
+    - os/exec.Cmd(Args) if Args ~ (^\[|[\s/])<<shell>>\s
     - syscall|os.Exec|StartProcess(0)
   argument-injection:
     - os/exec.Command(1+) if 0 ~ <<has-dangerous-options>>
@@ -113,8 +116,9 @@ sinks:
     - .ResponseWriter|Writer.Write|WriteString(0) if this ~ http\.|gin\. and marks !~ not-html and 0 ~ <<markup>>
     - .ResponseWriter|Writer.Write|WriteString(0) if this ~ http\.|gin\. and marks ~ (^|\s)html
     - maybe .ResponseWriter|Writer.Write|WriteString(0) if this ~ http\.|gin\. and marks !~ not-html
-    - fmt.Fprintf|Fprint|Fprintln(1+) if 0 ~ ResponseWriter|Context\.Writer and marks !~ not-html
-    - io.WriteString(1) if 0 ~ ResponseWriter|Context\.Writer and marks !~ not-html
+    - fmt|io.Fprintf|Fprint|Fprintln|WriteString(1+) if 0 ~ ResponseWriter|Context\.Writer and marks !~ not-html and 1 !~ <<plain-words>>
+    - fmt|io.Fprintf|Fprint|Fprintln|WriteString(1+) if 0 ~ ResponseWriter|Context\.Writer and marks ~ (^|\s)html and 1 ~ <<plain-words>>
+    - maybe fmt|io.Fprintf|Fprint|Fprintln|WriteString(1+) if 0 ~ ResponseWriter|Context\.Writer and marks !~ html and 1 ~ <<plain-words>>
     - html/template.HTML|JS|HTMLAttr(0)
     - maybe html/template.URL(0)
     - text/template..Execute(1) if 0 ~ ResponseWriter|Context\.Writer
@@ -124,6 +128,7 @@ sinks:
     - fiber.Ctx..SendString(0) if marks ~ (^|\s)html
   path-traversal:
     - os|io/ioutil.Open|OpenFile|Create|ReadFile|WriteFile|ReadDir|Remove|RemoveAll|Mkdir|MkdirAll|Chmod|Chown|Truncate|DirFS(0)
+    - net/http.Dir(0)
     - path/filepath.Walk|WalkDir|Glob(0)
     - archive/zip.OpenReader(0)
     - afero.ReadFile|WriteFile|ReadDir(1)
@@ -143,7 +148,9 @@ sinks:
     - net/http.Client|DefaultClient.Get|Post|PostForm|Head(0)
     - net/http.NewRequest(1)
     - net/http.NewRequestWithContext(2)
-    - net.Dial|DialTimeout(1)
+    - net|crypto/tls.Dial|DialTimeout(1)
+    - net.Dialer.Dial(1)
+    - net.Dialer.DialContext(2)
     - net/http/httputil.NewSingleHostReverseProxy(0)
     - resty|req..Get|Post|Put|Delete|Head(0) if through !~ Header
     - net/http.Request(URL)
@@ -217,6 +224,8 @@ sanitizers:
     - html|html/template|text/template.EscapeString|HTMLEscapeString|JSEscapeString|HTMLEscaper()
   xss, stored-xss, unescaped-output:
     - .Render()
+    - maybe .Request|Req.RequestURI # A browser percent-encodes tags in these.
+    - maybe .Request|Req.URL.RawQuery|RequestURI|String|EscapedPath
     - bluemonday..Sanitize*()
     - encoding/json.Marshal|MarshalIndent()
   'no < > " '' space / \ : ; & | $ ` ? # @ ( newline, open-redirect, ssrf':
@@ -229,6 +238,8 @@ sanitizers:
   no authority:
     - .Request|Req.URL.Path|RequestURI|String|EscapedPath if route ~ /
     - .Request|Req.RequestURI if route ~ /
+  ssrf:
+    - net/url..Path|RawPath|RawQuery|Fragment =
   path-traversal, no /:
     - path|path/filepath.Base|Ext()
     - .FormFile|FileHeader.Filename # The standard library keeps only the base name.
@@ -238,6 +249,7 @@ sanitizers:
     - maybe mux.Vars() # One segment of a route holds no slash.
     - maybe gin.Context.Param() if route ~ ^[^*]+$
     - maybe chi.URLParam() if 1 !~ ^\*$
+    - likely strings.NewReplacer.Replace() if marks ~ replaces-slash
     - securejoin|filepath-securejoin.SecureJoin()
   no unresolved authority:
     - path|path/filepath.Clean|Join|Abs|EvalSymlinks()
@@ -297,6 +309,8 @@ operations:
   identity: ['string|make(0)', 'path/filepath.ToSlash|FromSlash(0)']
   recase: ['strings|bytes.ToLower|ToUpper|TrimSpace|TrimSuffix|TrimRight|Split|Fields|FieldsFunc(0)']
   split: ['strings.Split(0, 1)']
+  split_path: ['path|path/filepath.Split(0)']
+  any: ['slices.ContainsFunc(0)']
   separator: ['os.PathSeparator', 'path/filepath.Separator']
   format: ['fmt.Sprintf(*)']
   concat: ['fmt.Sprint|Sprintln(*)']
@@ -318,10 +332,12 @@ operations:
 
 propagators:
   - strings|bytes.Split*|Trim*|Cut*|Count|Has*|Title|New*|Repeat(0)
-  - path|path/filepath.Split(0)
+  - net/url.URL(Scheme, Host, Opaque) if Host ~ .
   - io|io/ioutil|bufio|encoding/json|encoding/xml.ReadAll|NewReader|NewScanner|NewDecoder|LimitReader(0)
   - net/url.ParseQuery(0)
   - .Unmarshal(0) -> 1
+  - mapstructure.Decode|WeakDecode(0) -> 1
+  - copier.Copy(1) -> 0
   - .Decode(this) -> 0
   - .Decode(1) -> 0
   - io.Copy(1) -> 0 if 0 ~ Buffer|Builder

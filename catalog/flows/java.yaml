@@ -43,6 +43,7 @@ marks:
     - setEntityResolver|setXMLResolver() -> this
     - setExpandEntities() -> this if 0 ~ false
   made-here: ['DocumentBuilderFactory|SAXParserFactory|XMLInputFactory|TransformerFactory|SchemaFactory|XMLReaderFactory.new*|createXMLReader() -> this', 'SAXReader|SAXBuilder() -> this']
+  response-stream: ['*ServletResponse.getOutputStream() -> result']
   restricted: ['setObjectInputFilter|allowTypes*|setupDefaultSecurity() -> this', 'SafeConstructor() -> this']
   fast-hash: ['MessageDigest.getInstance() -> this if 0 ~ ^SHA-?(256|384|512)$']
   secure: ['setSecure() -> this']
@@ -145,8 +146,11 @@ sinks:
     - log|logger|LOG|LOGGER|Logger.trace|debug|info|warn|warning|error|severe(*)
     - System.out|err.print|println|printf(*)
   xss:
-    - sure getWriter|JspWriter.print|println|write|append|printf|format(*) if marks !~ not-html
+    - sure getWriter|JspWriter.print|println|write|append|printf|format(*) if marks !~ not-html and 0 !~ <<plain-words>>
+    - sure getWriter|JspWriter.print|println|write|append|printf|format(*) if marks ~ (^|\s)html and 0 ~ <<plain-words>>
+    - maybe getWriter|JspWriter.print|println|write|append|printf|format(*) if marks !~ html and 0 ~ <<plain-words>>
     - .*ServletResponse.getOutputStream.print|println|write(0) if marks !~ not-html and 0 ~ <<markup>>|getBytes$
+    - maybe .*Writer.print|println|write|append(0) if marks ~ response-stream and marks !~ not-html and 0 ~ <<markup>>
     - HttpExchange.getResponseBody.write(0) if marks !~ not-html
     - handler.spring(0) if returns ~ ^String$ and marks ~ returns-body and marks !~ not-html and 0 !~ ^(redirect|forward)
     - ResponseEntity|Response..ok|body|entity(0) if 0 ~ <<markup>>
@@ -160,6 +164,7 @@ sinks:
     - printStackTrace(this) if 0 ~ getWriter$|^…PrintWriter$
   path-traversal:
     - FileInputStream|FileOutputStream|FileReader|FileWriter|RandomAccessFile|ZipFile|JarFile|FileSystemResource|UrlResource|FileDataSource(0)
+    - PrintWriter|PrintStream(0) if 0 ~ ^…?[^<]*/…|\bFile$
     - FileChannel|AsynchronousFileChannel.open(0)
     - Files.createDirectory|createLink|createSymbolicLink|newDirectoryStream|walkFileTree|setPosixFilePermissions(0)
     - FileUtils|FileUtil|FileSystemUtils.readLines|writeLines|cleanDirectory|forceMkdir|listFiles|touch|deleteRecursively|del|readBytes|readString(0)
@@ -302,6 +307,7 @@ sanitizers:
     - encodeForJavaScript|forJavaScript*|escapeEcmaScript|escapeJavaScript()
     - Jsoup.clean()
     - PolicyFactory.sanitize()
+    - maybe getRequestURI|getRequestURL|getQueryString() # A browser percent-encodes tags in these.
   no unserialized newline:
     - toJson|toJSONString|writeValueAsString()
   'no < > " '' space / \ : ; & | $ ` ? # @ ( newline, open-redirect, ssrf':
@@ -351,6 +357,7 @@ sanitizers:
 validators:
   all:
     - isNumeric|isAlphanumeric|isAlpha|isDigits(0)
+    - likely StringUtils.equalsAny*(0)
     - Character.isDigit|isLetter|isLetterOrDigit(0)
   no absolute:
     - not isAbsolute(this)
@@ -362,6 +369,7 @@ validators:
 assertions:
   all:
     - Integer|Long|UUID.parseInt|parseLong|fromString(0)
+    - maybe orElseThrow(this) # Only data that names a record gets past it.
     - likely valueOf(0) if this ~ ^…\w+$ and this !~ String|Status|Type$
   no parent:
     - Assert.doesNotContain(0) if 1 ~ ^\.\./?$
@@ -390,7 +398,7 @@ operations:
   join_paths: ['Paths|Path.get|of(*)', 'File(*)', 'FileUtils.getFile(*)', 'FileSystem|getDefault.getPath(*)']
   resolve_paths: ['resolve|resolveSibling(this, 0) if through ~ Path', 'FilenameUtils.concat(*)']
   identity: ['String(0)', 'String.valueOf(0)', 'Objects.requireNonNull(0)', 'Optional.of|ofNullable(0)', 'stream|toArray(this) if this !~ Arrays$', 'Arrays.stream(0)', 'Collections.unmodifiable*|list(0)']
-  recase: ['StringUtils.trim*|strip|lowerCase|upperCase|defaultString|split(0)']
+  recase: ['StringUtils.trim*|strip|lowerCase|upperCase|defaultString|split(0)', 'chars|codePoints(this)']
   is_empty: ['StringUtils|Strings.isEmpty|isBlank|isNullOrEmpty(0)', 'not StringUtils.isNotEmpty|isNotBlank|hasText|hasLength(0)']
   contains: ['StringUtils|ArrayUtils.contains(0, 1)', 'Strings.CS|CI.contains(0, 1)']
   contains_any: ['StringUtils.containsAny(0, 1)']
@@ -412,12 +420,16 @@ operations:
   caller: ['Principal|Authentication|UserDetails', '@AuthenticationPrincipal|Current*', '*Holder|*Context|*Utils.getUser|getUserId()', 'getAuthentication|getPrincipal|getRemoteUser|getSubject()', 'isAuthenticated() if marks ~ caller']
   authorize: ['@PreAuthorize|PostAuthorize if 0 !~ ^(isAuthenticated|permitAll)|<<ordinary-role>>', '@Secured|RolesAllowed|RequiresPermissions|RequiresRoles if * !~ <<ordinary-role>>']
   unforgeable: ['@RequestBody|RequestHeader|CookieValue|HeaderParam|CookieParam', 'getHeader|getHeaders|getCookies|getReader|getInputStream()']
+  invoke: ['*Executor|*ExecutorService|*Pool|*Scheduler.submit|execute|schedule*(0) if 0 ~ ^\{', 'Thread(0) if 0 ~ ^\{', 'CompletableFuture.runAsync|supplyAsync(0) if 0 ~ ^\{']
+  set_up_apart: ['DocumentBuilderFactory|DocumentBuilder|SAXParserFactory|SAXParser|XMLReader|XMLInputFactory|TransformerFactory|SchemaFactory|SAXReader|SAXBuilder|XStream|Yaml']
   setting: ['Properties|Environment.getProperty(0)']
 
 propagators:
   - Base64..encode*|decode*(0)
   - StringReader|ByteArrayInputStream|InputStreamReader|Buffered*|InputSource|StreamSource|ObjectInputStream|XMLDecoder|HessianInput|Hessian2Input|GZIPInputStream|StringTokenizer|Scanner|URL|URI|JMXServiceURL(*)
   - StringUtils|String|Arrays|Objects.substring*|remove*|join|valueOf|copyOf*|toString|defaultIf*|replace*(*)
+  - BeanUtil|BeanUtils.copyProperties(0) -> 1 if imports !~ commons\.beanutils
+  - BeanUtils|PropertyUtils.copyProperties|populate(1) -> 0 if imports ~ commons\.beanutils
   - System.arraycopy(0) -> 2
   - IOUtils|StreamUtils.copy(0) -> 1
   - IOUtils|StreamUtils.toString|toByteArray|copyToString|toInputStream(0)

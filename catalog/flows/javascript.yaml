@@ -67,6 +67,7 @@ marks:
   has-base: ['axios|got|ky.create|extend() -> this if baseURL ~ .', 'got|ky.create|extend() -> this if prefixUrl ~ .']
   fast-hash: ['crypto.createHash() -> this if 0 ~ ^sha(256|384|512)$']
   reads-entries: ['.on() if 0 ~ ^entry$']
+  upload: ['.req|Request.file|files -> result']
   redirects: ['@.Redirect']
   not-html: ['.res|response|Response..attachment()']
   has-no-prototype:
@@ -258,6 +259,8 @@ sinks:
     - axios|got|request|request-promise|needle|superagent|ky|undici|http|https.get|post|put|patch|delete|head|request|fetch(0) if 0 !~ ^\{
     - axios|request|http|https.get|post|request|create(url, uri, host, hostname, baseURL)
     - axios|got|ky.create|extend.get|post|put|patch|delete|head(0) if 0 !~ ^[{/] and marks !~ has-base
+    - axios.create.request(url) if marks !~ has-base
+    - got.stream(0) if 0 !~ ^\{
     - .httpService|HttpService.get|post|put|patch|delete(0)
     - .page.goto(0)
     - puppeteer|playwright..goto(0)
@@ -363,6 +366,7 @@ sanitizers:
     - '@schema.format if 0 ~ ^(uuid|date|date-time|ipv4)$'
     - '@schema.isInt|isFloat|isNumeric|isBoolean|isUUID|isAlphanumeric|isAlpha|isMongoId|isIn|isIP if also ~ validationResult'
     - 'maybe @schema.is*|matches|custom'
+    - 'maybe @schema.middleware if 0 ~ valid|celebrate|schema|saniti and 0 !~ token|jwt|auth|session|user$|key|csrf'
   xss, stored-xss, unescaped-output:
     - xss|sanitize-html|xss-filters()
     - dompurify|isomorphic-dompurify|DOMPurify..sanitize()
@@ -409,6 +413,9 @@ sanitizers:
     - .nextUrl.clone()
     - .location.href
     - .searchParams.set|append()
+    - URL|url..search|hash =
+  ssrf:
+    - URL|url..pathname =
   nosql-injection:
     - String|string|mongo-sanitize
     - Buffer.from()
@@ -436,6 +443,7 @@ sanitizers:
     - resolve-path()
     - .req|Request.file|files..path|filename|destination
     - .files..filepath|tempFilePath
+    - likely .path|filepath|tempFilePath|destination if marks ~ upload # In a copy of the upload.
     - .file.originalname # Multer keeps only the base name.
   regex-injection:
     - lodash.escapeRegExp()

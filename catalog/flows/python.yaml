@@ -112,6 +112,8 @@ sources:
     - .*HTTPRequestHandler.path|headers|rfile|requestline
     - .*View|*ViewSet.kwargs
     - sure .cleaned_data|validated_data
+    - maybe .validated_data.get|pop()
+    - '@uncalled.parameter if within ~ (Serializer|Schema)\.validate_\w+$ and 1 !~ ^(self|cls)$'
     - wtforms.StringField|TextAreaField|PasswordField|HiddenField|SearchField|URLField.data
     - .RequestParser.parse_args()
     - .websocket|WebSocket|ws.receive_text|receive_json|receive_bytes|receive_str()
@@ -451,6 +453,7 @@ sanitizers:
     - int|float|bool|complex|len|round|abs|ord|hash|sum|isinstance
     - .UUID|UUID4|Decimal|ObjectId|IPv4Address|IPvAnyAddress|PositiveInt|Literal|date|datetime|strptime|fromisoformat
     - django..slugify()
+    - maybe .translate()
     - .get() if type ~ ^…(int|float)$
     - .META.REMOTE_ADDR|REQUEST_METHOD|CONTENT_LENGTH|SERVER_NAME|SERVER_PORT|CSRF_COOKIE
     - '@.*IntegerField|*ChoiceField|FloatField|DecimalField|BooleanField|DateField|DateTimeField|UUIDField|SlugField|GenericIPAddressField'
@@ -464,6 +467,7 @@ sanitizers:
     - bleach|nh3.clean|linkify()
     - .jsonify|render_template|render_template_string|stream_template|render_to_string|render|redirect|url_for|send_*|make_response|*Response()
     - .Markup.format()
+    - maybe .request.get_full_path|build_absolute_uri|url|query_string|uri # Tags are percent-encoded in these.
   no unserialized:
     - .request.json|get_json()
   no unserialized newline:
@@ -556,6 +560,10 @@ assertions:
   path-traversal:
     - .relative_to(this) if lacks ~ unresolved
     - django..safe_join(1+)
+  path-traversal, command-injection, argument-injection, sql-injection:
+    # Only data that names a record gets past these.
+    - maybe .objects|query.get|get_or_404(*)
+    - maybe .get_object_or_404(*)
 
 views:
   sql-injection: ['.lstrip|removeprefix(this) if 0 ~ ^[-+]+$']
@@ -581,6 +589,7 @@ operations:
   any: ['any(0)']
   contains: ['.issubset(0, this)', '.count(this, 0) if 0 ~ ^(\.\.|[^\w…])$']
   index_of: ['.find(this, 0) if 0 ~ ^(\.\./?|[^\w…])$']
+  split_path: ['os.path|posixpath.split(0)']
   separator: [os..sep]
   parent_folder: [os..pardir]
   search: ['re.search(1, 0)', 're.compile.search(0, this)', '@.Query|Path|Form|Field|constr(pattern, regex)', '@.RegexField|RegexValidator(0, regex)']
@@ -618,7 +627,7 @@ propagators:
   - filter(1)
   - re.findall|finditer|split(1+)
   - re.compile.findall|finditer|split(*)
-  - os.path|posixpath.split|splitext|commonpath|commonprefix(*)
+  - os.path|posixpath.splitext|commonpath|commonprefix(*)
   - base64.b64encode|urlsafe_b64encode(0)
   - urllib.parse.urlunparse|urlunsplit(*)
   - urllib|urllib2..Request(0, url)

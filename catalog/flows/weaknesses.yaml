@@ -676,6 +676,8 @@ terms:
   shell: '(?:sh|bash|zsh|cmd|powershell|pwsh)(?:\.exe)?'
   ordinary-role: '(?:^|[^\w:])(?:ROLE_)?(?:user|member|customer)(?:[^\w:.]|$)'
   markup: '<[a-z/]'
+  # With no declared type, a response is taken for HTML only if it starts with a tag.
+  plain-words: '^[a-z][^<]*$'
   weak-hash: '^(?:md[245]|sha-?1?)$'
   json-or-file: '^(?:application/(?:[\w.-]+\+)?(?:json|javascript|octet-stream|pdf|zip|x-[\w-]+|vnd\.[\w.-]+|rss|atom)|text/(?:plain|csv|css|calendar|javascript|event-stream)|image/[^s]|audio/|video/|(?:json|te?xt|csv|png|js|css)$)|_(?:JSON|PLAIN|OCTET_STREAM|PDF)|(?:Json|Plain|Octet)\w*$'
   # Programs with options that run a command, or that read or write any file.

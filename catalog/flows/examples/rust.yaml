@@ -138,7 +138,7 @@ examples:
             fn save(&self, order: &Order) {
                 let mut text = String::from("delete from orders where id = ");
                 text.push_str(&order.id.to_string());
-                sqlx::query(&text); // clean: sql-injection
+                sqlx::query(&text).execute(pool); // clean: sql-injection
                 write!(text, " and name = '{}'", order.name);
                 sqlx::query(&text); // finding: sql-injection
             }

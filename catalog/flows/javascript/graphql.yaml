@@ -11,6 +11,10 @@ entry_points:
 sources:
   request: [graphql.arguments, '@.Arg']
 
+sanitizers:
+  nosql-injection:
+    - maybe graphql.arguments # The schema decides whether one can be an object.
+
 operations:
   unforgeable: [graphql.arguments]
 

@@ -23,3 +23,18 @@ examples:
                 os.system(f"ping -c {count} localhost")  # clean: command-injection
                 os.system("ping " + host)  # finding: command-injection
                 os.system("ping " + probes.payload["host"])  # finding: command-injection
+  - name: A serializer's hooks
+    files:
+      serializers.py: |
+        import requests
+        from rest_framework import serializers
+
+        class FeedSerializer(serializers.Serializer):
+            def validate_url(self, value):
+                requests.get(value)  # finding: ssrf
+
+            def describe_url(self, value):
+                requests.get(value)  # clean: ssrf
+
+            def create(self, validated_data):
+                requests.get(validated_data.get("url"))  # finding: ssrf

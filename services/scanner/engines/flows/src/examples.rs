@@ -53,6 +53,7 @@ impl FlowRules {
                 for line in text.lines().filter(|line| marked(line, mark).any(|named| named == id))
                 {
                     let code = line.split(mark).next().unwrap_or(line);
+                    let code = code.trim_end().trim_end_matches("<!--").trim_end_matches("<%--");
                     let code = code.trim_end_matches([' ', '#', '/']).trim_start().to_owned();
                     lines.push(ExampleLine { file: file.clone(), code, is_reported });
                 }

@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use smith_finding::{Coverage, Cwe, Finding, Origin, RepoPath, Severity};
 
-use crate::evidence::{Evidence, Hit};
+use crate::evidence::{Evidence, Hit, Observation};
 use crate::rules::{Rule, RuleSet};
 
 #[derive(Debug, Default)]
@@ -11,11 +11,15 @@ pub(crate) struct Settled {
     lines: FxHashMap<RepoPath, FxHashMap<u32, Line>>,
     /// The rules that answer for each weakness number.
     rules_by_cwe: FxHashMap<Cwe, RuleSet>,
+    /// Of those, the ones that stand for the weakness itself.
+    main_rules_by_cwe: FxHashMap<Cwe, RuleSet>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
 struct Line {
-    /// The rules for which its data is proved harmless, or that report it with no guess.
+    /// What is proved of its data.
+    seen: Observation,
+    /// The rules that report it with no guess.
     answered: RuleSet,
     /// Those that report it at Medium on a guess, which is no reason to drop a worse hit.
     guessed: RuleSet,
@@ -28,6 +32,9 @@ impl Settled {
             for cwe in rule.replaces.iter().chain([&rule.cwe]) {
                 *settled.rules_by_cwe.entry(*cwe).or_default() |= RuleSet::of(index);
             }
+        }
+        for (cwe, related) in &settled.rules_by_cwe {
+            settled.main_rules_by_cwe.insert(*cwe, main_rules(*cwe, *related, rules));
         }
         settled.add_harmless_lines(evidence, coverage, rules);
         for hit in evidence.hits.values() {
@@ -46,7 +53,8 @@ impl Settled {
             }
             let lines = self.lines.entry(path.clone()).or_default();
             for (number, seen) in observations {
-                lines.entry(*number).or_default().answered |= seen.harmless() & provable;
+                let about = seen.about & provable;
+                lines.entry(*number).or_default().seen = Observation { about, ..*seen };
             }
         }
     }
@@ -88,8 +96,23 @@ impl Settled {
         let (Some(rules), Some(line)) = (rules, line) else { return false };
         let guessed =
             if finding.severity <= Severity::Medium { line.guessed } else { RuleSet::NONE };
-        (line.answered | guessed) & *rules != RuleSet::NONE
+        if (line.answered | guessed) & *rules != RuleSet::NONE {
+            return true;
+        }
+        // Text that cannot be a NoSQL operator or a program's option may still be SQL or a command.
+        let main = finding.cwe.and_then(|cwe| self.main_rules_by_cwe.get(&cwe).copied());
+        match main.unwrap_or_default() & line.seen.about {
+            RuleSet::NONE => line.seen.harmless() & *rules != RuleSet::NONE,
+            judging => line.seen.harmless().covers(judging),
+        }
     }
+}
+
+/// The worst of the `related` rules that have `cwe` as their own; or of them all, if none has.
+fn main_rules(cwe: Cwe, related: RuleSet, rules: &[Rule]) -> RuleSet {
+    let rank = |rule: &Rule| (rule.is_provable(), rule.cwe == cwe, rule.severity);
+    let best = related.indices().map(|index| rank(&rules[index])).max();
+    related & RuleSet::matching(rules, |rule| Some(rank(rule)) == best)
 }
 
 /// A component's markup is not followed, and may set its script's variables or call its functions.

@@ -54,6 +54,12 @@ impl Output {
         hit
     }
 
+    /// Whether it writes what a function returns, and not a variable itself.
+    pub(crate) fn is_made_by_call(&self) -> bool {
+        let before_filters = self.expression.split('|').next().unwrap_or_default();
+        before_filters.trim_end().ends_with(')')
+    }
+
     /// Whether one of the rule's conditions holds, with the whole expression as `written`.
     fn is_likely_harmless(&self, rule: &Rule) -> bool {
         rule.likely_harmless_if.iter().any(|condition| {

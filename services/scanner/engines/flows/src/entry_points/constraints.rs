@@ -5,14 +5,17 @@ use crate::ir::{Argument, Expr, Kind, Literal, Name};
 /// One thing that is declared of a field. The catalog knows it as `@schema.KEYWORD`.
 #[derive(Debug)]
 pub(crate) struct Constraint {
-    pub field: Name,
+    /// `None` if it is about the whole request.
+    pub field: Option<Name>,
     pub keyword: Name,
     pub argument: Option<Literal>,
 }
 
 /// The constraints in a JSON schema, and in chains such as `query("id").isInt()`, among `arguments`.
 pub(super) fn among(arguments: &[Argument]) -> Vec<Constraint> {
-    let mut found = Vec::new();
+    let before_handler = &arguments[..arguments.len().saturating_sub(1)];
+    let mut found: Vec<_> =
+        before_handler.iter().filter_map(|argument| middleware(&argument.value)).collect();
     for argument in arguments {
         argument.value.walk(&mut |expr| {
             found.extend(in_chain(expr));
@@ -29,12 +32,18 @@ pub(super) fn among(arguments: &[Argument]) -> Vec<Constraint> {
     found
 }
 
+/// The catalog knows what stands before the handler as `@schema.middleware(name)`.
+fn middleware(written: &Expr) -> Option<Constraint> {
+    let name = Literal::Text(written.last_name()?.clone());
+    Some(Constraint { field: None, keyword: "middleware".into(), argument: Some(name) })
+}
+
 fn constraint(field: &Name, keyword: &Name, argument: Option<&Expr>) -> Constraint {
     let argument = argument.and_then(|argument| match &argument.kind {
         Kind::Literal(literal) => Some(literal.clone()),
         _ => None,
     });
-    Constraint { field: field.clone(), keyword: keyword.clone(), argument }
+    Constraint { field: Some(field.clone()), keyword: keyword.clone(), argument }
 }
 
 fn entries(record: &Expr) -> impl Iterator<Item = (&Name, &Expr)> {

@@ -66,6 +66,19 @@ impl Entry<'_> {
         }
     }
 
+    /// The variables in its path that must match a regular expression, as in `{id:[0-9]+}` and
+    /// `:id(\d+)`, each with that expression.
+    pub(crate) fn segment_patterns(&self) -> impl Iterator<Item = (&str, &str)> {
+        let patterns =
+            self.path().split('/').filter_map(|segment| match segment.split_at_checked(1)? {
+                ("{", rest) => rest.strip_suffix('}')?.split_once(':'),
+                (":", rest) => rest.strip_suffix(')')?.split_once('('),
+                _ => None,
+            });
+        // A plain word there names a type or a converter.
+        patterns.filter(|(_, regex)| regex.contains(['[', '\\', '|']))
+    }
+
     /// The segment of its path that the parameter `name` is read from, such as `<int:id>`.
     pub(crate) fn segment_of(&self, name: &str) -> Option<&str> {
         let is_in_name = |letter: char| letter.is_alphanumeric() || letter == '_';

@@ -80,6 +80,8 @@ pub(crate) enum Operation {
     Identity,
     /// Splits a text at a separator.
     Split,
+    /// Returns a path's folder, and then its last name.
+    SplitPath,
     /// Returns the text at its position trimmed, split or in another case. A check on that is one on
     /// the text.
     Recase,
@@ -160,11 +162,13 @@ pub(crate) enum Operation {
     Authorize,
     /// A source that another site cannot make a visitor's browser send, such as a JSON body.
     Unforgeable,
+    /// A type whose objects are kept in fields, and given their settings apart from their use.
+    SetUpApart,
 }
 
 impl Operation {
-    /// Whether it says who makes the request, and nothing of what the call does with data.
-    pub(crate) fn is_about_caller(self) -> bool {
-        matches!(self, Self::Caller | Self::Authorize | Self::Unforgeable)
+    /// Whether it leaves open what a call does with its arguments.
+    pub(crate) fn says_nothing_of_data(self) -> bool {
+        matches!(self, Self::Caller | Self::Authorize | Self::Unforgeable | Self::SetUpApart)
     }
 }

@@ -65,6 +65,11 @@ pub(crate) struct Dialect {
     pub properties_are_accessors: bool,
     /// A function's last argument is often a block that it runs at once.
     pub has_trailing_lambdas: bool,
+    /// If a loop over a map yields its keys and looks like any other loop, the methods that only
+    /// maps have.
+    pub map_methods: Option<&'static [&'static str]>,
+    /// The methods by which an object is run in place of a function.
+    pub task_methods: &'static [&'static str],
     /// The further paths at which a module offers units that it imports.
     pub offered_units: fn(&Units, &Module) -> Vec<(Name, usize)>,
     /// The name in a manifest, if imports know a package by that.
@@ -115,6 +120,8 @@ impl Dialect {
         has_implicit_receivers: false,
         properties_are_accessors: false,
         has_trailing_lambdas: false,
+        map_methods: None,
+        task_methods: &[],
         offered_units: |_, _| Vec::new(),
         package_name: None,
         manifests: &[],

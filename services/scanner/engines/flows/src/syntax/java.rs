@@ -15,6 +15,7 @@ pub(super) static DIALECT: Dialect = Dialect {
     text_type: "String",
     manifests: &["pom.xml", "build.gradle", "build.gradle.kts"],
     respellings: &RESPELLINGS,
+    task_methods: &["run", "call"],
     ..Dialect::PLAIN
 };
 

@@ -34,7 +34,7 @@ use crate::evidence::Evidence;
 use crate::ir::{Function, Name, Span, TOP_LEVEL};
 use crate::packages::Packages;
 use crate::program::{ByName, ClassRef, FunctionRef, Program};
-use crate::rules::{FlowRules, Lookup, Models, Proof, Shared};
+use crate::rules::{FlowRules, Lookup, Marks, Models, Proof, Shared};
 use crate::settings::Settings;
 use crate::syntax::Dialect;
 use crate::templates::Templates;
@@ -61,6 +61,8 @@ pub(crate) struct Context<'a> {
 struct Pass<'a> {
     context: Context<'a>,
     handlers: FxHashMap<FunctionRef, &'a Entry<'a>>,
+    /// For each handler, the entry points that it answers.
+    routes: FxHashMap<FunctionRef, Vec<&'a Entry<'a>>>,
     /// Whether any route says who may call it.
     has_guards: bool,
     /// The functions that put something in a per-request store, by its key.
@@ -75,7 +77,11 @@ struct Pass<'a> {
 /// a sink are then evaluated again, with their parameters as sources.
 pub(crate) fn analyze(context: Context) -> Evidence {
     let mut handlers = FxHashMap::default();
+    let mut routes = FxHashMap::<_, Vec<_>>::default();
     for entry in context.entries {
+        if let Some(handler) = entry.functions.last() {
+            routes.entry(*handler).or_default().push(entry);
+        }
         // A function that serves several routes is judged by the least guarded.
         for function in &entry.functions {
             let known: &mut &Entry = handlers.entry(*function).or_insert(entry);
@@ -88,6 +94,7 @@ pub(crate) fn analyze(context: Context) -> Evidence {
     let mut pass = Pass {
         context,
         handlers,
+        routes,
         has_guards,
         writers: OnceLock::new(),
         resolver_words: OnceLock::new(),
@@ -100,6 +107,8 @@ pub(crate) fn analyze(context: Context) -> Evidence {
     let mut modules: Vec<_> = pass.public.iter().map(|function| function.module).collect();
     modules.sort_unstable();
     modules.dedup();
+    // The second round says more exactly what these do with any arguments.
+    evidence.for_any_arguments.retain(|(function, ..)| !pass.public.contains(function));
     evidence = evidence.merge(pass.run(&modules));
     library::rate_by_program(&mut evidence, context);
     let owner_field = context.rules.shared().vocabulary.owner_field.as_ref();
@@ -162,8 +171,12 @@ struct RootState {
     statics: FxHashMap<(Owner, Name), Value>,
     /// What has been put in per-request stores.
     kept: FxHashMap<Slot, Value>,
-    /// What the route's schema declares of each field of the request.
-    declared: Vec<(Name, value::Basis)>,
+    /// What the route declares of one field of the request, or else of them all.
+    declared: Vec<(Option<Name>, value::Basis)>,
+    /// If it is middleware, what it has checked wherever it passes the request on.
+    when_passing_on: Option<Facts>,
+    /// The marks on what it has written to each variable or field.
+    marked: FxHashMap<Name, Marks>,
     /// How many calls with several possible callees are being evaluated, one inside another.
     open_choices: usize,
     /// How many of the latest calls were followed only because data is near them.
@@ -237,6 +250,9 @@ struct Cache {
     overrides: FxHashMap<(ClassRef, Name), Rc<[FunctionRef]>>,
     registered: FxHashMap<Name, Rc<[Value]>>,
     kept_by: FxHashMap<FunctionRef, FxHashMap<Slot, Value>>,
+    checked_by: FxHashMap<FunctionRef, Facts>,
+    marked_by: FxHashMap<FunctionRef, FxHashMap<Name, Marks>>,
+    maps: FxHashMap<FunctionRef, FxHashSet<Name>>,
     regexes: FxHashMap<Name, Option<Rc<RegexReading>>>,
     words: FxHashMap<(usize, Option<usize>), Rc<str>>,
 }

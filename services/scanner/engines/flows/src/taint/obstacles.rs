@@ -8,7 +8,7 @@ use super::value::{Basis, Event, Facts, Link, Origin, Site, Taint, Value};
 use crate::api::Api;
 use crate::evidence::Hit;
 use crate::guess::{Guess, Reason};
-use crate::ir::Span;
+use crate::ir::{Literal, Operator, Span};
 use crate::program::ClassRef;
 use crate::rules::{Hazards, Proof, Rule, RuleSet, Usage};
 
@@ -51,6 +51,21 @@ impl Analysis<'_> {
                     || taint.basis.rests_on(Reason::Lookup))
         };
         examined.extend(value.taints.iter().filter(is_verdict).cloned());
+    }
+
+    /// Takes note that a condition compares what a function has made of some data, as in
+    /// `parts(name) != 1`, or holds the data against something that is no constant.
+    pub(super) fn note_measured(&mut self, operator: Operator, sides: [&Value; 2]) {
+        let Some(examined) = &mut self.root.examined else { return };
+        for [own, other] in [sides, [sides[1], sides[0]]] {
+            let is_judged = |taint: &&Taint| match (operator, other.literal()) {
+                (Operator::Add, _) | (_, Some(Literal::Null | Literal::Text(_))) => false,
+                (_, Some(_)) => matches!(taint.origin.parent(), Some((Link::Derived, _))),
+                (_, None) => operator != Operator::Equal,
+            };
+            let untrusted = own.taints.iter().filter(|taint| taint.is_untrusted());
+            examined.extend(untrusted.filter(is_judged).cloned());
+        }
     }
 
     /// What the callers of the current function have checked of `taint`, the data of `hit`. An object

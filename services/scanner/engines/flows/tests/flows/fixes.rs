@@ -195,3 +195,88 @@ class Importer {
 }"#;
     assert_marked(&[("Importer.java", source)]);
 }
+
+#[test]
+fn a_check_on_the_keys_of_a_map_says_nothing_of_its_values() {
+    let source = "\
+import os
+from flask import request, abort
+def view():
+    options, names = request.json, request.args.getlist('name')
+    for key in options:
+        if key not in ('width', 'height'): abort(400)
+    for name in names:
+        if name not in ('a', 'b'): abort(400)
+    os.system('ls ' + ' '.join(names))
+    for key in options:
+        os.system('ls ' + key)
+    os.system('ls ' + options['width']) #!";
+    assert_marked(&[("app.py", source)]);
+}
+
+#[test]
+fn an_entry_may_be_the_folder_itself_but_no_other_entry() {
+    let source = r#"const fs = require("fs"), path = require("path"), Zip = require("adm-zip");
+exports.unpack = function (file, folder) {
+  for (const entry of new Zip(file).getEntries()) {
+    const target = path.resolve(folder, entry.entryName);
+    if (target === folder || target.startsWith(folder + path.sep)) fs.mkdirSync(target);
+    if (target === entry.entryName || target.startsWith(folder + path.sep)) fs.mkdirSync(target); //!
+  }
+};"#;
+    assert_marked(&[("package.json", "{}"), ("index.js", source)]);
+}
+
+#[test]
+fn only_the_last_name_of_a_split_path_is_harmless() {
+    let python = "\
+import os
+from flask import request
+def view():
+    folder, name = os.path.split(request.args['a'])
+    open('/srv/' + name)
+    open('/srv/' + folder) #!";
+    let go = r#"package main
+import ("net/http"; "os"; "path")
+func view(w http.ResponseWriter, r *http.Request) {
+  folder, name := path.Split(r.FormValue("a"))
+  os.Open("/srv/" + name)
+  os.Open("/srv/" + folder) //!
+}"#;
+    assert_marked(&[("app.py", python), ("main.go", go)]);
+}
+
+#[test]
+fn a_named_function_checks_each_element_as_a_lambda_does() {
+    let source = r#"class Reports {
+  void vet(String column) { if (!column.matches("\\w+")) throw new RuntimeException(); }
+  void log(String column) { System.out.println(column.length()); }
+  @GetMapping("/a") void view(@RequestParam List<String> columns, Statement sql) {
+    columns.forEach(this::log);
+    sql.executeQuery("select " + String.join(",", columns) + " from a"); //!
+    columns.forEach(this::vet);
+    sql.executeQuery("select " + String.join(",", columns) + " from a");
+  }
+}"#;
+    assert_marked(&[("Reports.java", source)]);
+}
+
+#[test]
+fn only_the_host_of_an_address_says_where_a_request_goes() {
+    let javascript = r#"require("express")().get("/a", (req, res) => {
+  const address = new URL("https://example.com/");
+  address.pathname = req.query.a;
+  fetch(address);
+  address.hostname = req.query.a;
+  fetch(address); //!
+});"#;
+    let go = r#"package main
+import ("net/http"; "net/url")
+func view(w http.ResponseWriter, r *http.Request) {
+  fixed := url.URL{Host: "example.com", Path: r.FormValue("a")}
+  http.Get(fixed.String())
+  chosen := url.URL{Host: r.FormValue("a"), Path: "/"}
+  http.Get(chosen.String()) //!
+}"#;
+    assert_marked(&[("app.js", javascript), ("main.go", go)]);
+}

@@ -318,3 +318,23 @@ function view(req, res) {
 }";
     assert_marked(&[("app.js", source)]);
 }
+
+#[test]
+fn data_is_followed_into_a_task_and_through_copied_properties() {
+    let source = r#"import org.springframework.beans.BeanUtils;
+class Files {
+  ExecutorService workers;
+  static class Order { String name; String getName() { return name; } }
+  static class Removal implements Runnable {
+    final String name;
+    Removal(String name) { this.name = name; }
+    public void run() { new File("/srv/" + name).delete(); } //!
+  }
+  @PostMapping("/a") void remove(@RequestBody Order sent) {
+    Order copy = new Order();
+    BeanUtils.copyProperties(sent, copy);
+    workers.submit(new Removal(copy.getName()));
+  }
+}"#;
+    crate::assert_marked(&[("Files.java", source)]);
+}

@@ -128,3 +128,24 @@ fn constructs_that_double_when_nested_end_in_a_gap() {
         assert_eq!(scan(&[("a.js", &source)]).coverage.standing, Standing::Partial, "{source}");
     }
 }
+
+#[test]
+fn the_costly_functions_of_one_file_share_a_budget_that_its_handlers_do_not() {
+    let mut source = "import os\nfrom flask import request\n".to_owned();
+    for index in 0..20 {
+        let next = index + 1;
+        source += &format!(
+            "def f{index}(x):\n    f{next}('a' + x)\n    f{next}('b' + x)\n    f{next}('c' + x)\n"
+        );
+    }
+    source += "def f20(x):\n    os.system(x)\n";
+    // With a whole budget each, these would take minutes.
+    for index in 0..200 {
+        source += &format!("def start{index}():\n    f0(request.args['a{index}'])\n");
+    }
+    let padding = "    size = 1\n".repeat(2000);
+    source += &format!("@app.get('/a')\ndef view():\n{padding}    os.remove(request.args['a'])\n");
+    let scan = scan(&[("app.py", source)]);
+    assert!(places(&scan).iter().any(|place| place.starts_with("path-traversal")));
+    assert_eq!(scan.coverage.standing, Standing::Partial);
+}

@@ -2,6 +2,7 @@
 
 #![allow(clippy::unwrap_used, reason = "a test fails by panicking")]
 
+mod earlier;
 mod fixes;
 mod folding;
 mod following;

@@ -114,3 +114,31 @@ fn an_interrupted_scan_is_outstanding() {
     let scan = scan_flows(&FlowRules::builtin(), &tree_of(&[("app.py", VIEW)]).1, options);
     assert_eq!(scan.coverage.standing, Standing::Outstanding);
 }
+
+#[test]
+fn a_patterns_hit_goes_only_if_the_data_is_harmless_for_that_very_weakness() {
+    let source = "\
+import store
+def view(request):
+    store.run_text('where a = ' + request.GET['a'])
+    store.run_text('convert -size=' + request.GET['a'])
+    store.run_text('where a = ' + str(int(request.GET['a'])))";
+    let scan = scan(&[("app.py", source)]);
+    assert!(!scan.supersedes(&pattern_hit(3, 89)));
+    assert!(!scan.supersedes(&pattern_hit(4, 78)));
+    assert!(scan.supersedes(&pattern_hit(5, 89)));
+}
+
+#[test]
+fn a_librarys_own_check_answers_for_a_patterns_hit() {
+    let source = "\
+import os, re
+def ping(host):
+    os.system('ping ' + host)
+def checked_ping(host):
+    if not re.fullmatch(r'\\w+', host): return
+    os.system('ping ' + host)";
+    let scan = scan(&[("setup.py", ""), ("app.py", source)]);
+    assert_eq!(places(&scan), ["command-injection app.py:3"]);
+    assert!(scan.supersedes(&pattern_hit(6, 78)));
+}

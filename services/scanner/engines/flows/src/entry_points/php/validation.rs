@@ -24,7 +24,7 @@ pub(super) fn constraints(program: &Program, route: &Route) -> Vec<Constraint> {
 }
 
 fn constraint(field: &str, keyword: &str) -> Constraint {
-    Constraint { field: field.into(), keyword: keyword.into(), argument: None }
+    Constraint { field: Some(field.into()), keyword: keyword.into(), argument: None }
 }
 
 fn from_path(route: &Route, handler: &Function) -> Vec<Constraint> {

@@ -25,6 +25,7 @@ pub(super) static DIALECT: Dialect = Dialect {
     truncates_division: false,
     assignment_declares: true,
     annotations_wrap: true,
+    map_methods: Some(&["get", "items", "keys", "values"]),
     manifests: &["pyproject.toml", "setup.py", "setup.cfg"],
     find_import,
     ..Dialect::PLAIN

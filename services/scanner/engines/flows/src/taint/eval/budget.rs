@@ -14,7 +14,10 @@ use crate::taint::value::{Site, Value};
 /// The steps that one root may take with calls and loops followed.
 const STEPS: usize = 400_000;
 
-/// The same for a library's public function, of which there may be thousands.
+/// The steps that a file's roots may take between them. Its handlers do not count.
+pub(super) const STEPS_FOR_FILE: usize = 2 * STEPS;
+
+/// The same as [`STEPS`], for a library's public function, of which there may be thousands.
 const STEPS_FOR_PUBLIC_FUNCTION: usize = 20_000;
 
 /// The same for a function of which only the outcome is wanted. Whatever it does with data that it
@@ -26,6 +29,9 @@ const RESERVE: usize = 400_000;
 
 /// A step on an object that holds more pieces of followed data than this counts once for each.
 const MAX_FREE_TAINTS: usize = 24;
+
+/// An object with more pieces of stored data than this is a cache or a registry, and not a record.
+const MAX_FAINT_TAINTS: usize = 48;
 
 /// A call that takes this many steps, and in which the data reaches no sink, is a dead end.
 const STEPS_OF_DEAD_END: usize = 1500;
@@ -63,8 +69,15 @@ impl Analysis<'_> {
     /// Copying or joining an object takes time for all the followed data in it.
     pub(super) fn charge_for_size(&mut self, value: &Value) {
         let count = value.taint_count();
-        if count > MAX_FREE_TAINTS && !self.is_low_on_fuel() {
-            self.fuel = self.fuel.saturating_sub(count).max(RESERVE);
+        if count > MAX_FREE_TAINTS {
+            self.charge(count);
+        }
+    }
+
+    /// Counts work that evaluates no expression. The reserve is kept for finishing the function.
+    pub(super) fn charge(&mut self, steps: usize) {
+        if !self.is_low_on_fuel() {
+            self.fuel = self.fuel.saturating_sub(steps).max(RESERVE);
         }
     }
 
@@ -83,6 +96,30 @@ impl Analysis<'_> {
         let result = work(self);
         (self.fuel, self.budget) = (outer, outer_budget);
         result
+    }
+
+    /// Runs `work` for `root`, and takes the steps from those that its file has `left`. Without
+    /// this, a generated file of many costly functions would take as many whole budgets.
+    pub(super) fn with_share_of(
+        &mut self,
+        left: &mut usize,
+        root: FunctionRef,
+        work: impl FnOnce(&mut Self),
+    ) {
+        let usual = self.steps_for_root();
+        if self.pass.handlers.contains_key(&root) {
+            return self.with_steps(usual, work);
+        }
+        let steps = if *left == 0 { STEPS_FOR_OUTCOME } else { usual };
+        let unused = self.with_steps(steps, |this| {
+            work(this);
+            this.fuel.saturating_sub(RESERVE)
+        });
+        *left = left.saturating_sub(steps - unused);
+        if unused == 0 && steps < usual {
+            let path = self.program.modules[root.module].path.clone();
+            self.evidence.unfinished.push((path, self.program.function(root).line));
+        }
     }
 
     pub(super) fn admit_lack_of_fuel(&mut self) {
@@ -119,6 +156,20 @@ impl Analysis<'_> {
         self.note_unfollowed(site);
         Some(summary)
     }
+}
+
+/// `value`, which a function hands back. If it is full of stored data and holds no other, that is no
+/// longer followed, since every caller would copy it all. It is still not taken to be harmless.
+pub(super) fn without_faint_bulk(value: Value) -> Value {
+    if value.taint_count() <= MAX_FAINT_TAINTS || value.has_taint(&|taint| !taint.is_faint()) {
+        return value;
+    }
+    value.with_all(&|part| {
+        if !part.taints.is_empty() {
+            part.taints.clear();
+            part.unproven = RuleSet::EVERY;
+        }
+    })
 }
 
 pub(super) fn way_into(function: FunctionRef, inputs: &Inputs) -> Way {

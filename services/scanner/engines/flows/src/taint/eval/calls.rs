@@ -36,6 +36,7 @@ impl<'a> Analysis<'a> {
     pub(super) fn call(&mut self, call: &'a Call, span: Span) -> Value {
         let (mut site, callee) = self.site_of(call, span);
         self.check_named_arguments(&site);
+        self.note_if_passing_on(call);
         let mut models = self.models_at(Usage::Call, &site);
         // A compiled template goes by the name of what compiled it, but does not compile its data.
         if site.receiver.is_none()
@@ -56,7 +57,7 @@ impl<'a> Analysis<'a> {
         models.retain(|model| !matches!(model.effect, Effect::Sender));
         let is_library = models.iter().any(|model| match model.effect {
             Effect::Sink(_) => model.is_resolved,
-            Effect::Operation(operation) => !operation.is_about_caller(),
+            Effect::Operation(operation) => !operation.says_nothing_of_data(),
             _ => false,
         });
         if targets.is_empty() && self.dialect.has_implicit_receivers {
@@ -208,6 +209,8 @@ impl<'a> Analysis<'a> {
         for closure in &closures {
             self.frame.state = before.clone();
             let Some(result) = self.apply(closure, &site, is_new) else { continue };
+            // A summary that is known already costs no steps, yet its result is copied and joined.
+            self.charge(result.size() + result.taint_count());
             results.push(result);
             after.get_or_insert_with(|| self.frame.state.clone()).join(&self.frame.state);
         }

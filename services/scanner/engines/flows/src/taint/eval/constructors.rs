@@ -28,7 +28,9 @@ impl Analysis<'_> {
             for parameter in parameters {
                 let input = this.input(Label::Parameter, parameter);
                 let input = input.given(Guess::unsure(Reason::Caller, &parameter.name));
-                site.arguments.push(input.given(Proof::of_rules(other_rules)).into());
+                let setting = input.given(Proof::of_rules(other_rules));
+                // That it is no finding of this check does not prove a pattern's hit wrong.
+                site.arguments.push(setting.with(|data| data.unproven = other_rules).into());
             }
             this.summary(&Closure::bound(constructor, Some(object.clone())), &site)?.receiver
         });

@@ -105,8 +105,11 @@ impl<'a> Analysis<'a> {
     }
 
     /// Any one element of `collection`, which a loop goes through.
-    pub(super) fn next_element(&mut self, collection: &'a Expr) -> Value {
-        let collection = self.eval(collection);
+    pub(super) fn next_element(&mut self, written: &'a Expr) -> Value {
+        let mut collection = self.eval(written);
+        if collection.is_untrusted() && !collection.is_container() && self.yields_keys(written) {
+            collection = collection.derived("keys");
+        }
         let ruled_out = ruled_out_by_each(&collection);
         let has_elements = ruled_out.is_some() || collection.is_filled_list();
         self.frame.loop_always_runs.get_or_insert(has_elements);

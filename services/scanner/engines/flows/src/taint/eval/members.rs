@@ -90,7 +90,8 @@ impl<'a> Analysis<'a> {
             password.label = Label::Password;
             value = value.with(|data| data.add(password));
         }
-        let declared = self.root.declared.iter().filter(|(field, _)| field == name);
+        let is_about_it = |field: &Option<Name>| field.as_ref().is_none_or(|field| field == name);
+        let declared = self.root.declared.iter().filter(|(field, _)| is_about_it(field));
         declared.fold(value, |value, (_, basis)| value.given(basis.clone()))
     }
 
@@ -256,6 +257,7 @@ impl<'a> Analysis<'a> {
                 self.at_top_level(owner.module, |this| this.as_constrained(part, field))
             }
         };
+        let value = self.as_set_up(value, owner, field);
         Some(match &field.declared_type {
             Some(declared) => self.as_type(value, declared, owner.module),
             None => value,

@@ -17,6 +17,7 @@ impl<'a> Analysis<'a> {
         if let Some(result) = self.arithmetic(operator, &left, &right) {
             return Value::constant(result);
         }
+        self.note_measured(operator, [&left, &right]);
         if operator == Operator::Equal {
             self.check_comparison([&left, &right], span);
         }
@@ -219,6 +220,8 @@ impl<'a> Analysis<'a> {
             return Test::proving(as_harmless_as(left, right).and(&as_harmless_as(right, left)))
                 .with(&self.equality_to_resolved(left, right))
                 .with(&self.equality_to_resolved(right, left))
+                .with(&self.equality_to_folder(left, right))
+                .with(&self.equality_to_folder(right, left))
                 .with(&self.equality_of_hosts(left, right));
         }
         Test {

@@ -1,9 +1,9 @@
 //! What a framework, or an unknown caller, passes to a root.
 
 use crate::api::Api;
-use crate::entry_points::{Constraint, Entry};
+use crate::entry_points::Entry;
 use crate::guess::{Guess, Reason};
-use crate::ir::{Expr, Kind, MANY, Name, Span, Variable};
+use crate::ir::{Expr, Kind, MANY, Name, Variable};
 use crate::rules::{Effect, EntryModel, Label, Operation, Usage, fits};
 use crate::taint::Analysis;
 use crate::taint::value::{Shape, Site, Value};
@@ -14,8 +14,8 @@ const MAX_PROVIDER_DEPTH: usize = 3;
 impl<'a> Analysis<'a> {
     pub(super) fn bind_root_parameters(&mut self) {
         let entry = self.frame.entry;
-        for constraint in entry.iter().flat_map(|entry| &entry.constraints) {
-            self.note_constraint(constraint);
+        if let Some(entry) = entry {
+            self.note_declared_by(entry);
         }
         let model = match entry.map(|entry| entry.model) {
             Some(model) if !model.is_middleware => Some(model),
@@ -74,18 +74,6 @@ impl<'a> Analysis<'a> {
             (1..=parameters.len()).contains(&model.signature.len())
                 && model.signature.iter().zip(parameters).all(is_named)
         })
-    }
-
-    /// Takes note of what a route's schema says of one field of its requests.
-    fn note_constraint(&mut self, Constraint { field, keyword, argument }: &'a Constraint) {
-        let argument = argument
-            .as_ref()
-            .map_or_else(Value::unknown, |literal| Value::constant(literal.clone()));
-        let site =
-            Site::with_value(Api::global("schema").member(keyword), argument, Span::default());
-        let models = self.models_at(Usage::Annotation, &site);
-        let basis = self.basis_of_sanitizers(&models, &Site { spelling: keyword.clone(), ..site });
-        self.root.declared.push((field.clone(), basis));
     }
 
     /// What a framework binds `parameter` to, going by its name, type and annotations.

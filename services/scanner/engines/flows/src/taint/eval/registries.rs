@@ -4,21 +4,33 @@ use std::rc::Rc;
 
 use crate::ir::{Expr, Insertion, Kind, Name, TOP_LEVEL};
 use crate::program::FunctionRef;
-use crate::rules::{Effect, Operation};
+use crate::rules::{Effect, Operation, Usage};
 use crate::taint::Analysis;
-use crate::taint::value::{Closure, HOLE, Shape, Value};
+use crate::taint::value::{Closure, Frame, HOLE, Purpose, Shape, Value};
+
+/// A function that has used its steps up enters no callee, so it need not list them all.
+const MAX_CALLABLES_WITHOUT_FUEL: usize = 4;
+
+/// If a name that libraries have too, such as `put`, has more callers, few of them mean the program's.
+const MAX_CALLERS_OF_COMMON_NAME: usize = 40;
 
 impl<'a> Analysis<'a> {
     /// The functions, classes and objects that `value` may be.
     pub(super) fn callables_in(&mut self, value: &Value) -> Vec<Value> {
+        let most = if self.is_low_on_fuel() { MAX_CALLABLES_WITHOUT_FUEL } else { usize::MAX };
         let mut found = Vec::new();
         let alternatives = if value.is_collection() { &[] } else { value.alternatives() };
         for one in [value].into_iter().chain(alternatives).filter(|one| one.is_callable()) {
+            let room = most - found.len();
             match &one.shape {
-                Shape::Registered(name) => found.extend(self.registered_in(name).iter().cloned()),
+                _ if room == 0 => break,
+                Shape::Registered(name) => {
+                    found.extend(self.registered_in(name).iter().take(room).cloned())
+                }
                 _ => found.push(one.clone()),
             }
         }
+        self.charge(found.len().saturating_sub(1));
         found
     }
 
@@ -79,7 +91,11 @@ impl<'a> Analysis<'a> {
         let decorated = self.program.decorated_with(registrar).iter();
         let mut found: Vec<_> =
             decorated.map(|function| Value::of(Shape::Function(Closure::of(*function)))).collect();
-        for &caller in self.program.callers_of(registrar) {
+        let callers = self.program.callers_of(registrar);
+        if callers.len() > MAX_CALLERS_OF_COMMON_NAME && self.lookup.knows(Usage::Call, registrar) {
+            return found;
+        }
+        for &caller in callers {
             let calls = self.expressions_in(caller, |expr| {
                 (expr.last_name() == Some(registrar)).then_some(expr)
             });
@@ -91,7 +107,8 @@ impl<'a> Analysis<'a> {
     }
 
     fn callable_at(&mut self, module: usize, expr: &'a Expr) -> Option<Value> {
-        let value = self.at_top_level(module, |this| this.eval(expr));
+        let frame = Frame::new(FunctionRef { module, index: TOP_LEVEL }, Purpose::Result, None);
+        let (value, _) = self.aside(|this| this.in_frame(frame, |this| this.eval(expr)).0);
         value.is_callable().then_some(value)
     }
 

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::budget::STEPS_FOR_OUTCOME;
+use super::budget::{STEPS_FOR_FILE, STEPS_FOR_OUTCOME};
 use crate::api::Api;
 use crate::ir::{Literal, Span, TOP_LEVEL};
 use crate::program::{ClassRef, FunctionRef};
@@ -22,6 +22,7 @@ impl<'a> Analysis<'a> {
         }
         // A function comes after the one it is written in, which has said by then what it captures.
         let mut captured = vec![None; file.functions.len()];
+        let mut steps_left = STEPS_FOR_FILE;
         for (index, is_wanted) in
             self.wanted_functions(module).into_iter().enumerate().skip(TOP_LEVEL + 1)
         {
@@ -35,7 +36,7 @@ impl<'a> Analysis<'a> {
                 self.root = RootState::default();
                 self.summaries.of_flows.clear();
                 let root = Closure { captured: captured[index].take(), ..Closure::of(function) };
-                self.with_steps(self.steps_for_root(), |this| this.analyze_root(root));
+                self.with_share_of(&mut steps_left, function, |this| this.analyze_root(root));
             }
         }
     }
@@ -83,13 +84,18 @@ impl<'a> Analysis<'a> {
 
     /// Evaluates `function` as a root in the middle of another, and returns what it leaves.
     pub(super) fn analyze_aside(&mut self, function: FunctionRef) -> RootState {
+        self.aside(|this| this.analyze_root(Closure::of(function))).1
+    }
+
+    /// Runs `work` on a small budget, with none of the current root's data in sight.
+    pub(super) fn aside<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> (T, RootState) {
         let root = std::mem::take(&mut self.root);
         let summaries = std::mem::take(&mut self.summaries.of_flows);
         let (pending, tally) = (self.nested.pending.len(), self.tally);
-        self.with_steps(STEPS_FOR_OUTCOME, |this| this.analyze_root(Closure::of(function)));
+        let result = self.with_steps(STEPS_FOR_OUTCOME, work);
         self.nested.pending.truncate(pending);
         (self.summaries.of_flows, self.tally) = (summaries, tally);
-        std::mem::replace(&mut self.root, root)
+        (result, std::mem::replace(&mut self.root, root))
     }
 
     fn analyze_root(&mut self, root: Closure) {
@@ -97,8 +103,11 @@ impl<'a> Analysis<'a> {
         let entry = self.pass.handlers.get(&root.function).copied();
         let mut frame = Frame::new(root.function, Purpose::Root, root.captured);
         // A handler runs for other requests than the one that may have been checked around it.
-        let facts = self.nested.checked_before.remove(&root.function).filter(|_| entry.is_none());
-        frame.state.facts = facts.unwrap_or_default();
+        let around = self.nested.checked_before.remove(&root.function);
+        frame.state.facts = match entry {
+            Some(_) => self.checked_by_middleware(root.function),
+            None => around.unwrap_or_default(),
+        };
         frame.entry = entry;
         (self.root.function, self.root.tally_at_start) = (Some(root.function), self.tally);
         self.in_frame(frame, |this| {

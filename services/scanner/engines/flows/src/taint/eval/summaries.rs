@@ -7,7 +7,7 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHasher};
 
 use super::arguments::{default_of, generalized, operands_for};
-use super::budget::{DeadEnd, Way, way_into};
+use super::budget::{DeadEnd, Way, way_into, without_faint_bulk};
 use super::verdicts::is_refusal;
 use crate::ir::{BLOCK, Name, TOP_LEVEL};
 use crate::program::FunctionRef;
@@ -390,7 +390,7 @@ impl<'a> Analysis<'a> {
         inputs: &Inputs,
         surroundings: &[Value],
     ) -> bool {
-        let holds_data = |value: &Value| value.has_taint(&|taint| !taint.is_faint());
+        let holds_data = |value: &Value| value.has_taint(&Taint::is_worth_following);
         if inputs.arguments.iter().chain(surroundings).any(holds_data) {
             return true;
         }
@@ -535,7 +535,7 @@ impl<'a> Analysis<'a> {
         let has_facts = !frame.state.is_dead
             && (purpose != Purpose::Result || inputs.arguments.iter().all(is_request));
         Summary {
-            receiver: changed_receiver,
+            receiver: changed_receiver.map(without_faint_bulk),
             facts: if has_facts {
                 frame.state.facts.since(&facts_before)
             } else {
@@ -548,7 +548,7 @@ impl<'a> Analysis<'a> {
             assigned,
             marks: frame.state.marks,
             any_marks: frame.earlier_marks,
-            result: frame.returned.unwrap_or_else(Value::harmless),
+            result: frame.returned.map_or_else(Value::harmless, without_faint_bulk),
             made: first_identity..self.next_identity,
             tally: self.tally.since(tally),
         }

@@ -57,6 +57,7 @@ impl<'a> Analysis<'a> {
 
     /// An assignment that the source spells out.
     pub(super) fn assign(&mut self, target: &'a Expr, value: Value) {
+        self.note_marked(target, &value);
         let (span, place) = (target.span, self.place(target.span));
         let is_written = !matches!(&target.kind, Kind::Name(name) if written_name(name).is_none());
         let assigned = |value: Value| match is_written && value.is_tainted() {
@@ -82,7 +83,8 @@ impl<'a> Analysis<'a> {
                     self.write_site(member_api(&owner, name), &spelling(target), &value, span);
                 site.receiver =
                     Some(Operand { name: None, value: owner.clone(), expr: Some(object) });
-                self.check_write(&site);
+                let models = self.check_write(&site);
+                let value = self.with_sanitizers(value, &models, &site);
                 if let Some(receiver) =
                     site.receiver.filter(|_| self.dialect.properties_are_accessors)
                 {
@@ -209,6 +211,7 @@ impl<'a> Analysis<'a> {
     /// Writes `value` to the variable, member or key that `target` names, if it names one. A variable
     /// is taken to hold the same object as before, changed.
     pub(crate) fn store(&mut self, target: &'a Expr, value: Value) {
+        self.note_marked(target, &value);
         if value.is_tainted() {
             self.change_holders(&value);
         }

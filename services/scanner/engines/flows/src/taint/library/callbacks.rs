@@ -117,7 +117,14 @@ impl<'a> Analysis<'a> {
             Closure { receiver: element.or_else(|| closure.receiver.clone()), ..closure.clone() };
         // A block that is only passed on may still use the data around it.
         let is_block = function.name.as_deref() == Some(BLOCK);
-        (call.is_tainted() || is_block).then(|| self.apply(&closure, &call, false))?
+        if !call.is_tainted() && !is_block {
+            return None;
+        }
+        let before = self.frame.state.facts.clone();
+        let result = self.apply(&closure, &call, false);
+        let of_every_element = self.frame.state.facts.since(&before).about_wholes();
+        self.frame.state.assume(Some(&of_every_element));
+        result
     }
 
     fn run_lambda(&mut self, closure: &Closure, given: &Value, site: &Site<'a>) -> Option<Value> {
@@ -171,6 +178,11 @@ impl<'a> Analysis<'a> {
         let call = Site { receiver: None, arguments: operands, ..site.clone() };
         if let Shape::Function(closure) = &function.value.shape {
             return self.apply(closure, &call, false);
+        }
+        if let Shape::Instance(class) = function.value.shape {
+            let names = self.dialect.task_methods.iter();
+            let method = names.flat_map(|name| self.program.methods_named(class, name)).next()?;
+            return self.apply(&Closure::bound(method, Some(function.value)), &call, false);
         }
         let (api, expr) = (function.value.api.clone()?, function.expr?);
         let mut call = Site { api, spelling: spelling(expr), ..call };

@@ -139,6 +139,13 @@ impl<'a> Analysis<'a> {
     fn describe_operand(&self, operand: &Operand) -> String {
         match &operand.value.shape {
             Shape::Function(closure) => words_in(&self.program.function(closure.function).body),
+            Shape::Class(class) => {
+                let mut names = operand.value.describe();
+                for base in &self.program.class(*class).bases {
+                    names.extend([" ", base]);
+                }
+                names
+            }
             _ => operand.value.describe(),
         }
     }

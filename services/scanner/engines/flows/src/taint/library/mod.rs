@@ -331,7 +331,7 @@ impl<'a> Analysis<'a> {
             });
         let is_known = models.iter().any(|model| match model.effect {
             Effect::Sink(_) => false,
-            Effect::Operation(operation) if operation.is_about_caller() => false,
+            Effect::Operation(operation) if operation.says_nothing_of_data() => false,
             Effect::Sanitizer(_) if model.pattern.certainty == Some(Certainty::Sure) => true,
             _ => model.pattern.certainty.is_none(),
         });

@@ -69,6 +69,7 @@ impl<'a> Analysis<'a> {
             Identity => chosen.into_iter().next()?,
             Recase => chosen.first().or(site.receiver())?.clone().without_constant(),
             Split => positions::split(chosen.first()?, chosen.get(1)),
+            SplitPath => self.split_path(chosen.first()?),
             Separator => Value::of_text("/"),
             ParentFolder => Value::of_text(".."),
             Concat | JoinItems | JoinPaths | ResolvePaths => {
@@ -167,8 +168,8 @@ impl<'a> Analysis<'a> {
             Each | Find | Map | Reduce | Then | Catch | NewPromise | Provide | Cleaned => {
                 return None;
             }
-            // These are about who makes the request.
-            Caller | Authorize | Unforgeable => return None,
+            // These describe a value, and do nothing to it.
+            Caller | Authorize | Unforgeable | SetUpApart => return None,
         };
         Some(if pattern.is_negated && operation != Require {
             result.test().negated().into()

@@ -3,9 +3,9 @@
 use super::regexes::ruled_out_as_part;
 use crate::guess::{Guess, Reason};
 use crate::ir::{Literal, Name};
-use crate::rules::{Hazards, Proof, RuleSet};
+use crate::rules::{Hazards, Label, Proof, RuleSet};
 use crate::taint::Analysis;
-use crate::taint::value::{Basis, Link, Relation, Shape, Site, Taint, Test, Value};
+use crate::taint::value::{Basis, Link, Making, Relation, Shape, Site, Taint, Test, Value};
 
 impl Analysis<'_> {
     /// Where `part` is in `text`. As a condition, it is whether it is there at all.
@@ -83,6 +83,25 @@ impl Analysis<'_> {
             when_true: Some(self.lacking(data, Hazards::CHARACTERS - is_less)),
             when_false: Some(self.lacking(data, is_less)),
         })
+    }
+
+    /// The folder of `path` and its last name, as a function's two results.
+    pub(super) fn split_path(&self, path: &Value) -> Value {
+        let path = path.flattened();
+        let name = self.proved(path.clone().derived("name"), Proof::without(Hazards::of('/')));
+        Value::list([path.derived("folder"), name]).made(Making::Results)
+    }
+
+    /// A path that equals the folder which a library's caller has named is inside that folder.
+    pub(crate) fn equality_to_folder(&self, path: &Value, folder: &Value) -> Test {
+        let is_named_by_caller =
+            |taint: &Taint| taint.label == Label::Parameter && !taint.is_built();
+        if folder.has_taint(&|taint| !is_named_by_caller(taint))
+            || !path.has_taint(&Taint::is_built)
+        {
+            return Test::open();
+        }
+        Test::proving(self.facts_about(path, Proof::of_rules(self.rules_for_paths())))
     }
 
     /// The last of `pieces`, if they are a split text's. Only it is cleared of the separator: the

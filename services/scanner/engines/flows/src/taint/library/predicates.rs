@@ -1,8 +1,9 @@
 //! Conditions that are put to each element of a collection.
 
+use super::ruled_out_by_each;
 use crate::rules::Operation;
 use crate::taint::Analysis;
-use crate::taint::value::{Facts, Shape, Site, Test, Value};
+use crate::taint::value::{Facts, Operand, Relation, Shape, Site, Test, Value};
 
 /// A longer list is not gone through item by item.
 const MAX_ITEMS: usize = 16;
@@ -16,7 +17,7 @@ impl<'a> Analysis<'a> {
         site: &Site<'a>,
     ) -> Option<Value> {
         let collection = chosen.first()?;
-        let test = match (&collection.test, &site.receiver, site.arguments.first()) {
+        let test = match (&collection.test, &site.receiver, predicate_of(site)) {
             (Some(test), None, _) => Test::clone(test),
             (_, Some(_), None) if operation == Operation::Any => {
                 return Some(collection.test().undecided().into());
@@ -32,7 +33,18 @@ impl<'a> Analysis<'a> {
                 {
                     return self.any_item(items, site);
                 }
-                self.call_back(predicate, collection.element(), site)?.test()
+                let element = match ruled_out_by_each(collection) {
+                    Some(hazards) if operation == Operation::Any => {
+                        collection.element().related(Relation::EachOf(hazards))
+                    }
+                    _ => collection.element(),
+                };
+                let test = self.call_back(predicate, element.clone(), site)?.test();
+                // What is false for each of the constants holds of the text that was searched.
+                if element.relation().is_some() && !collection.is_tainted() {
+                    return Some(test.undecided().into());
+                }
+                test
             }
             _ => return None,
         };
@@ -57,8 +69,14 @@ impl<'a> Analysis<'a> {
     fn any_item(&mut self, items: &[Value], site: &Site<'a>) -> Option<Value> {
         let mut any = Test::constant(false);
         for item in items {
-            any = any.or(&self.call_back(site.arguments.first()?, item.clone(), site)?.test());
+            any = any.or(&self.call_back(predicate_of(site)?, item.clone(), site)?.test());
         }
         Some(any.undecided().into())
     }
+}
+
+/// The function that is put to each element. It comes second where the collection is an argument.
+fn predicate_of<'s, 'a>(site: &'s Site<'a>) -> Option<&'s Operand<'a>> {
+    let is_function = |operand: &&Operand| matches!(operand.value.shape, Shape::Function(_));
+    site.arguments.iter().find(is_function).or(site.arguments.first())
 }

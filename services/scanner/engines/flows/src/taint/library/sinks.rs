@@ -253,6 +253,9 @@ impl<'a> Analysis<'a> {
             if self.threatens(taint, rule) {
                 self.tally.sinks_reached += 1;
                 let mut hit = self.traced(output.hit(rule), taint);
+                if output.is_made_by_call() {
+                    hit.guesses.push(Guess::unsure(Reason::PassesThrough, "the template's call"));
+                }
                 let note = "is passed to the template".to_owned();
                 hit.flow.push(FlowStep::new(self.location(self.place(site.span)), note));
                 let note = "is written unescaped".to_owned();

@@ -127,6 +127,11 @@ impl Analysis<'_> {
                     _ => list.pushed(more.clone()),
                 })
             }
+            Operation::Concat
+                if chosen.len() == 1 && matches!(first.relation(), Some(Relation::Pieces(_))) =>
+            {
+                self.join(Operation::JoinItems, &[first.clone(), Value::of_text("")], span)?
+            }
             Operation::JoinItems => {
                 let separator = chosen.get(1).cloned().unwrap_or_else(|| Value::of_text(","));
                 // Splitting and joining with something else is a replacement.

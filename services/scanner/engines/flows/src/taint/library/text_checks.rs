@@ -27,10 +27,13 @@ impl Analysis<'_> {
         };
         // Only a character or a segment is ruled out of the whole by that.
         let is_piece = data.taints.iter().all(|taint| taint.origin.is_element());
-        self.lacking(
-            data,
-            if is_piece { ruled_out_as_part(text) } else { ruled_out_as_whole(text) },
-        )
+        let ruled_out = match is_piece {
+            // The first segment of an absolute path is empty.
+            true if text.is_empty() => Hazards::ABSOLUTE,
+            true => ruled_out_as_part(text),
+            false => ruled_out_as_whole(text),
+        };
+        self.lacking(data, ruled_out)
     }
 
     /// Whether `collection` holds `item`. Data that is found among the program's own values is harmless.
@@ -149,7 +152,7 @@ impl Analysis<'_> {
             when_true.proof.absent |=
                 ruled_out_by_start(written.split(HOLE).next().unwrap_or_default());
             when_true.proof.rules = self.safe_after(written);
-            if written == HOLE {
+            if written.ends_with(HOLE) {
                 // It is probably the program's own address, with its slash.
                 let rules = self.rules_for_addresses();
                 when_true.add(&Basis::guessing(rules, Guess::harmless(Reason::Check, check)));
@@ -171,6 +174,12 @@ impl Analysis<'_> {
                 .clone();
         }
         known.or_insert_with(|| RegexReading::of(source, is_literal).map(Rc::new)).clone()
+    }
+
+    /// What is proved of a text that matches all of `regex`, if that can be read.
+    pub(crate) fn shown_by_whole_match(&self, regex: &str) -> Option<Proof> {
+        let proof = RegexReading::of(regex, false)?.shown_by_match(Operation::MatchWhole);
+        Some(proof.concluded(&self.shared.rules))
     }
 
     /// The match of a regular expression, which as a condition is also a check on the text.

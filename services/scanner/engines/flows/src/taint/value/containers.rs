@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 
-use super::{Data, HOLE, Identity, Link, Shape, Value};
+use super::{Data, HOLE, Identity, Link, Shape, Taint, Value};
 use crate::ir::{Literal, Name, SPREAD};
 use crate::program::{ClassRef, FunctionRef};
 use crate::rules::{Hazards, Proof};
@@ -35,6 +35,7 @@ struct Totals {
     values: u32,
     taints: u32,
     has_identity: bool,
+    is_untrusted: bool,
 }
 
 /// They are asked for at nearly every step, so they are kept until [`Value::with`] changes the value.
@@ -90,22 +91,30 @@ impl Value {
             return known;
         }
         let (taints, has_identity) = (self.taints.len() as u32, self.identity.is_some());
-        let mut totals = Totals { values: 1, taints, has_identity };
+        let is_untrusted = self.taints.iter().any(Taint::is_untrusted);
+        let mut totals = Totals { values: 1, taints, has_identity, is_untrusted };
         for part in self.parts().map(Self::totals) {
             totals.values += part.values;
             totals.taints += part.taints;
             totals.has_identity |= part.has_identity;
+            totals.is_untrusted |= part.is_untrusted;
         }
         self.totals.0.set(Some(totals));
         totals
     }
 
-    fn size(&self) -> usize {
+    /// How many values it is made of, itself included.
+    pub(crate) fn size(&self) -> usize {
         self.totals().values as usize
     }
 
     pub(crate) fn taint_count(&self) -> usize {
         self.totals().taints as usize
+    }
+
+    /// Whether an outsider chose any of it.
+    pub(crate) fn is_untrusted(&self) -> bool {
+        self.totals().is_untrusted
     }
 
     /// The value, with `fields` in place of its own. Those that there is no room for are summarized.

@@ -254,11 +254,6 @@ impl Value {
         self.taint_count() > 0
     }
 
-    /// Whether an outsider chose any of it.
-    pub(crate) fn is_untrusted(&self) -> bool {
-        self.has_taint(&Taint::is_untrusted)
-    }
-
     /// The value with its parts merged into it.
     pub(crate) fn flattened(&self) -> Self {
         Self::mix([self])

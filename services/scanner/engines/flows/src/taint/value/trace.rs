@@ -18,6 +18,9 @@ const MAX_GUESSED_DISTANCE: u16 = 20;
 /// merged with it, and no longer in the text that it was sent as.
 const MAX_RETURNS: usize = 16;
 
+/// Nearly every handler passes an exception to a logger. One that is shown is shown soon.
+const MAX_EXCEPTION_STEPS: u16 = 5;
+
 /// A sink that is more calls away than this is not in a mere helper.
 const MAX_HELPER_DEPTH: usize = 2;
 
@@ -80,6 +83,12 @@ impl Taint {
     /// Whether it came out of storage. Nearly every value does, so such data is not followed far.
     pub(crate) fn is_faint(&self) -> bool {
         self.label == Label::Stored || self.basis.rests_on(Reason::Lookup)
+    }
+
+    /// Whether a function that is given it should be evaluated for its sake.
+    pub(crate) fn is_worth_following(&self) -> bool {
+        let is_stale = self.label == Label::Exception && self.last.length > MAX_EXCEPTION_STEPS;
+        !self.is_faint() && !is_stale
     }
 
     pub(crate) fn descend(&mut self, link: Link, name: &str) {

@@ -1,0 +1,80 @@
+//! What a route has checked before its handler runs: in its path, its schema and its middleware.
+
+use crate::api::Api;
+use crate::entry_points::{Constraint, Entry};
+use crate::ir::{Call, Kind, Span};
+use crate::program::FunctionRef;
+use crate::rules::Usage;
+use crate::taint::Analysis;
+use crate::taint::value::{Facts, Site, Value};
+
+impl<'a> Analysis<'a> {
+    /// Takes note of what `entry` declares of the fields of its requests.
+    pub(super) fn note_declared_by(&mut self, entry: &'a Entry) {
+        for constraint in &entry.constraints {
+            self.note_constraint(constraint);
+        }
+        for (field, regex) in entry.segment_patterns() {
+            if let Some(proof) = self.shown_by_whole_match(regex) {
+                self.root.declared.push((Some(field.into()), proof.into()));
+            }
+        }
+    }
+
+    fn note_constraint(&mut self, Constraint { field, keyword, argument }: &'a Constraint) {
+        let argument = argument
+            .as_ref()
+            .map_or_else(Value::unknown, |literal| Value::constant(literal.clone()));
+        let site =
+            Site::with_value(Api::global("schema").member(keyword), argument, Span::default());
+        let models = self.models_at(Usage::Annotation, &site);
+        let basis = self.basis_of_sanitizers(&models, &Site { spelling: keyword.clone(), ..site });
+        if !basis.is_empty() {
+            self.root.declared.push((field.clone(), basis));
+        }
+    }
+
+    /// What the middleware of every route to `handler` has checked of the request.
+    pub(super) fn checked_by_middleware(&mut self, handler: FunctionRef) -> Facts {
+        let pass = self.pass;
+        let mut on_every_route: Option<Facts> = None;
+        for route in pass.routes.get(&handler).into_iter().flatten() {
+            let mut on_this_route = Facts::default();
+            for middleware in route.functions.iter().take_while(|function| **function != handler) {
+                on_this_route = on_this_route.and(&self.checked_by(*middleware));
+            }
+            on_every_route = Some(match on_every_route {
+                Some(earlier) => earlier.or(&on_this_route),
+                None => on_this_route,
+            });
+        }
+        on_every_route.unwrap_or_default()
+    }
+
+    /// What holds wherever `middleware` passes the request on.
+    fn checked_by(&mut self, middleware: FunctionRef) -> Facts {
+        if !self.cache.checked_by.contains_key(&middleware) && self.has_room_for_a_call() {
+            self.cache.checked_by.insert(middleware, Facts::default());
+            let facts = self.analyze_aside(middleware).when_passing_on.unwrap_or_default();
+            self.cache.checked_by.insert(middleware, facts);
+        }
+        self.cache.checked_by.get(&middleware).cloned().unwrap_or_default()
+    }
+
+    /// Middleware passes a request on by calling its last parameter. With an argument, that call
+    /// reports an error instead.
+    pub(super) fn note_if_passing_on(&mut self, call: &Call) {
+        let (Kind::Name(callee), Some(root)) = (&call.callee.kind, self.root.function) else {
+            return;
+        };
+        let last = self.program.function(root).parameters.last();
+        if !call.arguments.is_empty() || last.is_none_or(|parameter| parameter.name != *callee) {
+            return;
+        }
+        let facts = &self.frame.state.facts;
+        self.root.when_passing_on = Some(match &self.root.when_passing_on {
+            Some(earlier) => earlier.or(facts),
+            None => facts.clone(),
+        });
+    }
+}
