@@ -162,7 +162,7 @@ sinks:
   xxe:
     - XmlDocument.Load|LoadXml(0) if marks ~ entities-on
     - XmlReader.Create(0) if marks ~ entities-on and marks !~ entities-off
-    - maybe XmlTextReader(0) if also !~ DtdProcessing (Prohibit|Ignore)
+    - maybe XmlTextReader(0) if also !~ DtdProcessing (Prohibit|Ignore) and XmlResolver !~ null and DtdProcessing !~ Prohibit|Ignore
   trust-boundary:
     - Session.SetString|SetInt32|Set(0, 1) if within !~ <<login>> and route !~ <<login>>
     - Session.* = if within !~ <<login>> and route !~ <<login>>
@@ -272,7 +272,7 @@ validators:
 
 views:
   ssrf, open-redirect: [Host|Authority, 'Uri(0) if 1 !~ ^…(?-i:[a-z])']
-  path-traversal: ['Path.GetFullPath|GetDirectoryName(0)', 'Path.GetRelativePath(1)', 'FileInfo|DirectoryInfo(0)', FileInfo|DirectoryInfo.FullName|Directory|DirectoryName|Parent, 'MapPath(0)']
+  path-traversal: ['Path.GetFullPath|GetDirectoryName(0)', 'Path.GetRelativePath(1)', 'FileInfo|DirectoryInfo(0)', FileInfo|DirectoryInfo..FullName|Directory|DirectoryName|Parent, 'MapPath(0)']
 
 operations:
   new_list: ['List|HashSet|Queue|Stack|ArrayList|LinkedList(*)']

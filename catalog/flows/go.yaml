@@ -264,6 +264,7 @@ sanitizers:
   sql-injection:
     - pq.QuoteIdentifier|QuoteLiteral()
     - pgx.Identifier.Sanitize()
+    - clause.Column|Table|Eq|Neq|Like|IN() if Raw !~ true # GORM quotes or binds what these hold.
   ldap-injection:
     - ldap.EscapeFilter|EscapeDN()
   no newline:
@@ -287,6 +288,10 @@ validators:
   path-traversal:
     - path/filepath.IsLocal(0)
     - io/fs.ValidPath(0)
+    - likely strings.CutPrefix(0) if lacks ~ unresolved
+    - likely path|path/filepath.Match(1) if lacks ~ unresolved
+  sql-injection:
+    - likely reflect..FieldByName(0)
   no absolute:
     - not path|path/filepath.IsAbs(0)
   ssrf, open-redirect:
@@ -310,7 +315,7 @@ operations:
   recase: ['strings|bytes.ToLower|ToUpper|TrimSpace|TrimSuffix|TrimRight|Split|Fields|FieldsFunc(0)']
   split: ['strings.Split(0, 1)']
   split_path: ['path|path/filepath.Split(0)']
-  any: ['slices.ContainsFunc(0)']
+  any: ['slices|strings.ContainsFunc|IndexFunc(0)']
   separator: ['os.PathSeparator', 'path/filepath.Separator']
   format: ['fmt.Sprintf(*)']
   concat: ['fmt.Sprint|Sprintln(*)']

@@ -371,6 +371,8 @@ assertions:
     - Integer|Long|UUID.parseInt|parseLong|fromString(0)
     - maybe orElseThrow(this) # Only data that names a record gets past it.
     - likely valueOf(0) if this ~ ^…\w+$ and this !~ String|Status|Type$
+  sql-injection:
+    - likely getDeclaredField|getField(0) if through ~ \b(class|getClass|Class)\s
   no parent:
     - Assert.doesNotContain(0) if 1 ~ ^\.\./?$
 
@@ -401,6 +403,7 @@ operations:
   recase: ['StringUtils.trim*|strip|lowerCase|upperCase|defaultString|split(0)', 'chars|codePoints(this)']
   is_empty: ['StringUtils|Strings.isEmpty|isBlank|isNullOrEmpty(0)', 'not StringUtils.isNotEmpty|isNotBlank|hasText|hasLength(0)']
   contains: ['StringUtils|ArrayUtils.contains(0, 1)', 'Strings.CS|CI.contains(0, 1)']
+  equals: ['Files.isSameFile(0, 1)']
   contains_any: ['StringUtils.containsAny(0, 1)']
   starts_with: ['StringUtils.startsWith|startsWithIgnoreCase(0, 1)']
   matcher: ['matcher(0, this)']

@@ -454,6 +454,7 @@ sanitizers:
     - .UUID|UUID4|Decimal|ObjectId|IPv4Address|IPvAnyAddress|PositiveInt|Literal|date|datetime|strptime|fromisoformat
     - django..slugify()
     - maybe .translate()
+    - likely filter() if 0 ~ ^…str\.is(alnum|alpha|digit)$
     - .get() if type ~ ^…(int|float)$
     - .META.REMOTE_ADDR|REQUEST_METHOD|CONTENT_LENGTH|SERVER_NAME|SERVER_PORT|CSRF_COOKIE
     - '@.*IntegerField|*ChoiceField|FloatField|DecimalField|BooleanField|DateField|DateTimeField|UUIDField|SlugField|GenericIPAddressField'
@@ -592,7 +593,7 @@ operations:
   split_path: ['os.path|posixpath.split(0)']
   separator: [os..sep]
   parent_folder: [os..pardir]
-  search: ['re.search(1, 0)', 're.compile.search(0, this)', '@.Query|Path|Form|Field|constr(pattern, regex)', '@.RegexField|RegexValidator(0, regex)']
+  search: ['re.search|findall(1, 0)', 're.compile.search|findall(0, this)', '@.Query|Path|Form|Field|constr(pattern, regex)', '@.RegexField|RegexValidator(0, regex)']
   match_start: ['re.match(1, 0)', 're.compile.match(0, this)', '.*pattern|*regex|*_re.match(0, this) if 1 ~ ^$']
   match_whole: ['re.fullmatch(1, 0)', '.fullmatch(0, this) if 1 ~ ^$']
   replace: ['.replace(this, 0, 1) if this !~ ^…os$']
@@ -625,8 +626,8 @@ operations:
 
 propagators:
   - filter(1)
-  - re.findall|finditer|split(1+)
-  - re.compile.findall|finditer|split(*)
+  - re.finditer|split(1+)
+  - re.compile.finditer|split(*)
   - os.path|posixpath.splitext|commonpath|commonprefix(*)
   - base64.b64encode|urlsafe_b64encode(0)
   - urllib.parse.urlunparse|urlunsplit(*)

@@ -280,3 +280,23 @@ func view(w http.ResponseWriter, r *http.Request) {
 }"#;
     assert_marked(&[("app.js", javascript), ("main.go", go)]);
 }
+
+#[test]
+fn a_text_is_judged_by_the_pieces_that_it_splits_into() {
+    let go = r#"package main
+import ("net/http"; "os"; "strings")
+func view(w http.ResponseWriter, r *http.Request) {
+  name := r.FormValue("a")
+  if len(strings.Split(name, ",")) != 1 { return }
+  os.Remove("/srv/" + name) //!
+  if len(strings.Split(name, "/")) != 1 { return }
+  os.Remove("/srv/" + name)
+}"#;
+    let python = "\
+import os, re
+from flask import request
+def view():
+    os.system('ls ' + ''.join(re.findall(r'\\w+', request.args['a'])))
+    os.system('ls ' + ''.join(re.findall(r'\\S+', request.args['a']))) #!";
+    assert_marked(&[("main.go", go), ("app.py", python)]);
+}

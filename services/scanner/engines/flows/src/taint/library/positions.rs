@@ -25,6 +25,10 @@ impl Analysis<'_> {
             (Relation::StartOf(text), _) | (Relation::CharacterOf(text, 0), Some("/" | "-")) => {
                 Some(self.starts_with(text, other, "a comparison"))
             }
+            (Relation::LengthOf(pieces), _) if other.literal() == Some(&Literal::Integer(1)) => {
+                let Relation::Pieces(separator) = pieces.relation()? else { return None };
+                Some(Test::proving(self.lacking(pieces, *separator)))
+            }
             (Relation::CharacterOf(text, 1), Some("/")) => {
                 Some(Test::proving(self.lacking(text, Hazards::AUTHORITY)).negated())
             }

@@ -139,7 +139,8 @@ impl Analysis<'_> {
                     && let Some(glue) =
                         separator.whole_text().filter(|glue| !glue.contains(['/', '.']))
                 {
-                    let gone = *cut - Hazards::of_all(|character| glue.contains(character));
+                    // As in a replacement, a longer text in a character's place escapes it.
+                    let gone = *cut - glue.parse().map_or(Hazards::NONE, Hazards::of);
                     return Some(self.proved(first.flattened(), Proof::without(gone)));
                 }
                 let mut items = first.items().to_vec();
