@@ -165,7 +165,7 @@ operations:
     - .has_perm*|hasPerm*|has_role|hasRole|hasAuthority|IsInRole|isUserInRole|check_object_permissions|AuthorizeAsync()
     - .require*|check*|ensure*|assert*|verify*|validate*|is*|has*() if api ~ (admin|permission|role|privilege)\w*$
     - .require*|check*|ensure*|assert*|has*() if 0 ~ ^…\S*\.(role_)?admin\w*$
-  get: ['.get|Get|getOrDefault|GetValueOrDefault|at|charAt|elementAt|getlist|getAll()']
+  get: ['.get|Get|getOrDefault|GetValueOrDefault|at|charAt|elementAt|getlist|getAll() if 2 ~ ^$', '.group() if 0 ~ ^[^0…]']
   put: ['.put|set|Set|putIfAbsent|setdefault|setProperty|TryAdd|addAttribute|addObject(*)']
   append: ['.append|Append|AppendLine|push|add|Add|addElement|addLast|AddLast|PushBack|offer|Enqueue|Push|WriteString|WriteRune|WriteByte(*)']
   remove: ['.remove|Remove|RemoveAt|popleft|shift|poll|removeFirst|Dequeue()']

@@ -264,6 +264,7 @@ sanitizers:
   sql-injection:
     - pq.QuoteIdentifier|QuoteLiteral()
     - pgx.Identifier.Sanitize()
+    - .Eq|NotEq|Like|NotLike|ILike|Gt|GtOrEq|Lt|LtOrEq() if imports ~ squirrel # Their values are bound.
     - clause.Column|Table|Eq|Neq|Like|IN() if Raw !~ true # GORM quotes or binds what these hold.
   ldap-injection:
     - ldap.EscapeFilter|EscapeDN()

@@ -300,3 +300,25 @@ def view():
     os.system('ls ' + ''.join(re.findall(r'\\S+', request.args['a']))) #!";
     assert_marked(&[("main.go", go), ("app.py", python)]);
 }
+
+#[test]
+fn a_group_of_a_match_holds_only_what_its_own_expression_allows() {
+    let go = r#"package main
+import ("net/http"; "os"; "regexp")
+var route = regexp.MustCompile(`^/file/(\w+)/(.*)$`)
+func view(w http.ResponseWriter, r *http.Request) {
+  groups := route.FindStringSubmatch(r.FormValue("a"))
+  os.Remove("/srv/" + groups[1])
+  os.Remove("/srv/" + groups[2]) //!
+  os.Remove("/srv/" + groups[0]) //!
+}"#;
+    let python = "\
+import os, re
+from flask import request
+def view():
+    found = re.search(r'(?P<id>\\d+)/(.+)', request.args['a'])
+    os.remove('/srv/' + found.group('id'))
+    os.remove('/srv/' + found.group(2)) #!
+    os.remove('/srv/' + found.group()) #!";
+    assert_marked(&[("main.go", go), ("app.py", python)]);
+}

@@ -338,3 +338,26 @@ class Files {
 }"#;
     crate::assert_marked(&[("Files.java", source)]);
 }
+
+#[test]
+fn a_method_with_other_parameters_does_not_implement_a_go_interface() {
+    let source = r#"package main
+import ("net/http"; "os")
+type Albums interface { Drop(id string) }
+type albums struct{}
+func (albums) Drop(id string) { os.Remove("/albums/" + id) } //!
+type files struct{}
+func (files) Drop(kind string, id int) { os.Remove("/files/" + kind) }
+type server struct{ albums Albums }
+func (s server) view(w http.ResponseWriter, r *http.Request) { s.albums.Drop(r.FormValue("a")) }"#;
+    crate::assert_marked(&[("main.go", source)]);
+}
+
+#[test]
+fn what_a_request_sends_is_not_the_answer_that_its_callback_gets() {
+    let source = "\
+const id = new URLSearchParams(location.search).get('id');
+$.get('/part', { id }, (answer) => $('main').html(answer));
+$('main').html(id); //!";
+    crate::assert_marked(&[("page.js", source)]);
+}

@@ -188,7 +188,9 @@ impl Analysis<'_> {
     /// `method`, bound to the site's receiver as an instance of the subclass that has it.
     pub(super) fn as_override(&self, method: FunctionRef, site: &Site) -> Option<Closure> {
         let function = self.program.function(method);
-        if self.dialect.has_overloads && count_misfit(&function.parameters, site) > 0 {
+        // Where methods are matched by their signatures, one with other parameters overrides nothing.
+        let goes_by_signature = self.dialect.has_overloads || self.dialect.has_implicit_interfaces;
+        if goes_by_signature && count_misfit(&function.parameters, site) > 0 {
             return None;
         }
         let class = self.program.owner(method)?;

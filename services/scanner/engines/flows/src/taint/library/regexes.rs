@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use regex_syntax::hir::{Class, Hir, HirKind, Look};
 
+use crate::ir::Name;
 use crate::rules::{Hazards, LazyRegex, Operation, Proof};
 
 /// A longer expression is not read.
@@ -96,6 +97,20 @@ impl RegexReading {
         let (inside, flags) = letters.as_str().rsplit_once(closing)?;
         let layout = if flags.contains('x') { "(?x)" } else { "" };
         Self::of(&format!("/{layout}{inside}/{flags}"), true)
+    }
+
+    /// The characters that each group can hold, by its number and by any name.
+    pub(crate) fn groups(&self) -> Vec<(Name, Hazards)> {
+        let (mut groups, mut pending) = (Vec::new(), vec![&self.hir]);
+        while let Some(part) = pending.pop() {
+            if let HirKind::Capture(group) = part.kind() {
+                let held = characters(&group.sub);
+                groups.push((group.index.to_string().into(), held));
+                groups.extend(group.name.as_deref().map(|name| (name.into(), held)));
+            }
+            pending.extend(part.kind().subs());
+        }
+        groups
     }
 
     pub(crate) fn starts_at_start(&self, operation: Operation) -> bool {

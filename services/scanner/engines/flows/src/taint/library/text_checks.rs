@@ -225,10 +225,13 @@ impl Analysis<'_> {
             when_true: Some(self.facts_about(&text, when_true)),
             when_false: Some(self.lacking(&text, when_false)),
         };
-        Some(
-            self.proved(found, Proof::without(Hazards::CHARACTERS - reading.characters))
-                .with_test(test),
-        )
+        let made_of = |text, held| self.proved(text, Proof::without(Hazards::CHARACTERS - held));
+        let mut whole = made_of(found.clone(), reading.characters);
+        for (name, held) in reading.groups() {
+            let group = made_of(found.clone().derived(&name), held);
+            whole = whole.with_field(name, group);
+        }
+        Some(whole.with_test(test))
     }
 
     /// A regular expression that cannot be read is probably a format if it must match from the start,
