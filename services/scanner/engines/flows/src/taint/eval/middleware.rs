@@ -41,7 +41,9 @@ impl<'a> Analysis<'a> {
         for route in pass.routes.get(&handler).into_iter().flatten() {
             let mut on_this_route = Facts::default();
             for middleware in route.functions.iter().take_while(|function| **function != handler) {
-                on_this_route = on_this_route.and(&self.checked_by(*middleware));
+                if let Some(checked) = &self.left_by(*middleware).when_passing_on {
+                    on_this_route = on_this_route.and(checked);
+                }
             }
             on_every_route = Some(match on_every_route {
                 Some(earlier) => earlier.or(&on_this_route),
@@ -49,16 +51,6 @@ impl<'a> Analysis<'a> {
             });
         }
         on_every_route.unwrap_or_default()
-    }
-
-    /// What holds wherever `middleware` passes the request on.
-    fn checked_by(&mut self, middleware: FunctionRef) -> Facts {
-        if !self.cache.checked_by.contains_key(&middleware) && self.has_room_for_a_call() {
-            self.cache.checked_by.insert(middleware, Facts::default());
-            let facts = self.analyze_aside(middleware).when_passing_on.unwrap_or_default();
-            self.cache.checked_by.insert(middleware, facts);
-        }
-        self.cache.checked_by.get(&middleware).cloned().unwrap_or_default()
     }
 
     /// Middleware passes a request on by calling its last parameter. With an argument, that call

@@ -82,9 +82,15 @@ impl<'a> Analysis<'a> {
         self.with_own_fuel(|this| this.in_frame(frame, work).0)
     }
 
-    /// Evaluates `function` as a root in the middle of another, and returns what it leaves.
-    pub(super) fn analyze_aside(&mut self, function: FunctionRef) -> RootState {
-        self.aside(|this| this.analyze_root(Closure::of(function))).1
+    /// Evaluates `function` as a root in the middle of another, once for the batch, and returns
+    /// what it leaves. That is nothing while it is being evaluated, or if there is no room for it.
+    pub(super) fn left_by(&mut self, function: FunctionRef) -> Rc<RootState> {
+        if !self.cache.left_by.contains_key(&function) && self.has_room_for_a_call() {
+            self.cache.left_by.insert(function, Rc::default());
+            let ((), left) = self.aside(|this| this.analyze_root(Closure::of(function)));
+            self.cache.left_by.insert(function, Rc::new(left));
+        }
+        self.cache.left_by.get(&function).cloned().unwrap_or_default()
     }
 
     /// Runs `work` on a small budget, with none of the current root's data in sight.

@@ -3,9 +3,9 @@
 //! No call leads from a static initializer or an `init` method to the code that uses the field. So
 //! when such a field is read, those functions are evaluated for the marks that they leave on it.
 
-use crate::ir::{Expr, Name, Variable};
-use crate::program::{ClassRef, FunctionRef};
-use crate::rules::{Marks, Operation};
+use crate::ir::{Expr, Variable};
+use crate::program::ClassRef;
+use crate::rules::Operation;
 use crate::taint::Analysis;
 use crate::taint::value::Value;
 
@@ -23,20 +23,10 @@ impl Analysis<'_> {
             let written = program.function(method);
             let may_set_up = written.is_constructor || written.parameters.is_empty();
             if may_set_up && self.mentions(method).binary_search(&field.name).is_ok() {
-                marks |= self.marks_left_by(method, &field.name);
+                marks |= self.left_by(method).marked.get(&field.name).copied().unwrap_or_default();
             }
         }
         value.with(|data| data.marks |= marks)
-    }
-
-    fn marks_left_by(&mut self, method: FunctionRef, field: &Name) -> Marks {
-        if !self.cache.marked_by.contains_key(&method) && self.has_room_for_a_call() {
-            self.cache.marked_by.insert(method, Default::default());
-            let marked = self.analyze_aside(method).marked;
-            self.cache.marked_by.insert(method, marked);
-        }
-        let marked = self.cache.marked_by.get(&method);
-        marked.and_then(|marked| marked.get(field)).copied().unwrap_or_default()
     }
 
     /// Takes note of the marks on `value`, which the root is writing to `target`.

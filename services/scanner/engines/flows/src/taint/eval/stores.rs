@@ -5,7 +5,7 @@
 
 use crate::guess::{Guess, Reason};
 use crate::ir::{Expr, Kind, Name};
-use crate::program::{ByName, FunctionRef};
+use crate::program::ByName;
 use crate::rules::{Certainty, Effect, Lookup, Operation, Usage};
 use crate::taint::Analysis;
 use crate::taint::value::{Operand, Value};
@@ -66,7 +66,7 @@ impl Analysis<'_> {
         let writers = pass.writers.get_or_init(|| self.find_writers()).get(key)?;
         let mut values = Vec::new();
         for writer in writers.iter().take(MAX_WRITERS) {
-            values.extend(self.kept_by(*writer, &slot));
+            values.extend(self.left_by(*writer).kept.get(&slot).cloned());
         }
         let value = values.into_iter().reduce(|all, value| all.join(&value))?;
         let value = value.without_constant().absorbing(&Value::unknown());
@@ -75,15 +75,6 @@ impl Analysis<'_> {
         } else {
             value
         })
-    }
-
-    fn kept_by(&mut self, writer: FunctionRef, slot: &Slot) -> Option<Value> {
-        if !self.cache.kept_by.contains_key(&writer) && self.has_room_for_a_call() {
-            self.cache.kept_by.insert(writer, Default::default());
-            let kept = self.analyze_aside(writer).kept;
-            self.cache.kept_by.insert(writer, kept);
-        }
-        self.cache.kept_by.get(&writer)?.get(slot).cloned()
     }
 
     /// The functions that may write each key, going by how they are spelled.
