@@ -315,6 +315,7 @@ operations:
   identity: ['string|make(0)', 'path/filepath.ToSlash|FromSlash(0)']
   recase: ['strings|bytes.ToLower|ToUpper|TrimSpace|TrimSuffix|TrimRight|Split|Fields|FieldsFunc(0)']
   split: ['strings.Split(0, 1)']
+  route_variables: ['mux.Vars()']
   split_path: ['path|path/filepath.Split(0)']
   any: ['slices|strings.ContainsFunc|IndexFunc(0)']
   separator: ['os.PathSeparator', 'path/filepath.Separator']

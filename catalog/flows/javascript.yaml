@@ -513,6 +513,7 @@ operations:
   caller: ['.req|request.isAuthenticated()', '@.CurrentUser|User|GetUser|AuthUser', '.c|ctx.get() if 0 ~ ^user']
   authorize: ['@.Roles|Permissions|RequirePermissions|CheckPolicies if * !~ <<ordinary-role>>']
   unforgeable: ['.req|request|Request|FastifyRequest|NextRequest|NextApiRequest|IncomingMessage|ctx.body|json|headers|header|get|cookies|file|files|rawBody', '@.Body|Headers']
+  route_variables: ['.req|request|Request.params']
   exit: ['process.exit()', '.ctx.throw()']
 
 propagators:

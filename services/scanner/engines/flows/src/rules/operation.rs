@@ -164,11 +164,20 @@ pub(crate) enum Operation {
     Unforgeable,
     /// A type whose objects are kept in fields, and given their settings apart from their use.
     SetUpApart,
+    /// A source that holds the variables of the route's path, by name.
+    RouteVariables,
 }
 
 impl Operation {
     /// Whether it leaves open what a call does with its arguments.
     pub(crate) fn says_nothing_of_data(self) -> bool {
-        matches!(self, Self::Caller | Self::Authorize | Self::Unforgeable | Self::SetUpApart)
+        matches!(
+            self,
+            Self::Caller
+                | Self::Authorize
+                | Self::Unforgeable
+                | Self::SetUpApart
+                | Self::RouteVariables
+        )
     }
 }

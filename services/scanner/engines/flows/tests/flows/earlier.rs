@@ -52,6 +52,7 @@ func view(w http.ResponseWriter, r *http.Request) {
 app.get("/a/:id(\\d+)/:rest", (req, res) => {
   cp.exec("ls " + req.params.id);
   cp.exec("ls " + req.params.rest); //!
+  cp.exec("ls " + req.query.id); //!
 });"#;
     assert_marked(&[("main.go", go), ("app.js", javascript)]);
 }

@@ -322,3 +322,15 @@ def view():
     os.remove('/srv/' + found.group()) #!";
     assert_marked(&[("main.go", go), ("app.py", python)]);
 }
+
+#[test]
+fn an_item_that_is_not_empty_may_still_be_an_absolute_path() {
+    let source = "\
+import os
+from flask import request
+def view():
+    for name in request.args.getlist('name'):
+        if name == '' or '..' in name: continue
+        os.remove(os.path.join('/srv', name)) #!";
+    assert_marked(&[("app.py", source)]);
+}

@@ -14,11 +14,18 @@ impl<'a> Analysis<'a> {
         for constraint in &entry.constraints {
             self.note_constraint(constraint);
         }
-        for (field, regex) in entry.segment_patterns() {
+    }
+
+    /// `variables`, which are those of the route's path, each held to the pattern that it has there.
+    /// That says nothing of a query's parameter of the same name.
+    pub(crate) fn as_route_variables(&self, mut variables: Value) -> Value {
+        for (name, regex) in self.entry().into_iter().flat_map(Entry::segment_patterns) {
             if let Some(proof) = self.shown_by_whole_match(regex) {
-                self.root.declared.push((Some(field.into()), proof.into()));
+                let variable = variables.entry(name).given(proof);
+                variables = variables.with_field(name.into(), variable);
             }
         }
+        variables
     }
 
     fn note_constraint(&mut self, Constraint { field, keyword, argument }: &'a Constraint) {

@@ -90,6 +90,13 @@ impl<'a> Analysis<'a> {
             let models = self.lookup.find(Usage::Annotation, &api);
             value = value.given(self.basis_of_sender(&models, &parameter.name));
         }
+        for (name, regex) in entry.into_iter().flat_map(Entry::segment_patterns) {
+            if parameter.name == name
+                && let Some(proof) = self.shown_by_whole_match(regex)
+            {
+                value = value.given(proof);
+            }
+        }
         // The catalog knows what a router lets into `<int:id>` as `@route.segment`.
         let Some(segment) = entry.and_then(|entry| entry.segment_of(&parameter.name)) else {
             return value;

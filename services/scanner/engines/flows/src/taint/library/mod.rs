@@ -106,6 +106,9 @@ impl<'a> Analysis<'a> {
         }
         result = self.with_marks(result, models, site);
         result = self.with_caller(result, models);
+        if models.iter().any(|model| model.is(Operation::RouteVariables)) {
+            result = self.as_route_variables(result);
+        }
         self.with_sanitizers(result, models, site)
     }
 

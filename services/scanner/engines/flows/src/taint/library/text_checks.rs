@@ -27,12 +27,7 @@ impl Analysis<'_> {
         };
         // Only a character or a segment is ruled out of the whole by that.
         let is_piece = data.taints.iter().all(|taint| taint.origin.is_element());
-        let ruled_out = match is_piece {
-            // The first segment of an absolute path is empty.
-            true if text.is_empty() => Hazards::ABSOLUTE,
-            true => ruled_out_as_part(text),
-            false => ruled_out_as_whole(text),
-        };
+        let ruled_out = if is_piece { ruled_out_as_part(text) } else { ruled_out_as_whole(text) };
         self.lacking(data, ruled_out)
     }
 
